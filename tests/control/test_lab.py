@@ -1,13 +1,13 @@
 import pytest
 
 from tests.experiments import run_of
-from tutor.control.health import examine, explain_stop
 from tutor.control.lab import Lab
 from tutor.control.points import PointEditor
 from tutor.control.settings import cycle, enter, settings_of
 from tutor.data.builtin import DATASETS
 from tutor.errors import TutorError
 from tutor.i18n import t
+from tutor.training.causes import warning_signs
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
 
@@ -34,7 +34,7 @@ def test_the_next_mistake_of_and_is_its_second_sample():
 def test_a_stop_pauses_once_and_then_lets_the_learner_go_on():
     lab = lab_of("and")
     lab.run_to_end()
-    assert (lab.run.step, lab.notice.key) == (24, "stops.no_mistakes")
+    assert (lab.run.step, lab.notice.stop.key) == (24, "stops.no_mistakes")
     lab.next_epoch()
     assert (lab.run.step, lab.notice) == (28, None)
     lab.until_mistake()
@@ -44,7 +44,7 @@ def test_a_stop_pauses_once_and_then_lets_the_learner_go_on():
 def test_loss_breakpoints_stop_at_the_first_step_that_meets_them():
     plain, losses = open_run("xor"), []
     for _ in range(400):
-        losses.append(plain.referee.gauge.loss(plain.parameters))
+        losses.append(plain.rules.gauge.loss(plain.parameters))
         plain.advance()
     lab = lab_of("xor")
     lab.until_loss_rises()
@@ -137,20 +137,20 @@ def test_a_value_out_of_range_is_refused_with_the_range(name, text, words):
 
 
 def notes_on(run):
-    return [note.key for note in examine(run, Lab(run).curves())[1]]
+    return [found.cause for found in warning_signs(run, Lab(run).curves())]
 
 
 def test_notes_name_what_holds_a_run_back():
     x, y = [[1], [2]], [0, 1]
-    assert "health.saturated" in notes_on(run_of("network", x, y, [{"weights": [[20]]}, {}]))
-    assert "health.dead" in notes_on(
+    assert "saturated" in notes_on(run_of("network", x, y, [{"weights": [[20]]}, {}]))
+    assert "dead" in notes_on(
         run_of("network", x, y, [{"activation": "relu", "weights": [[-1]]}, {}])
     )
-    assert "health.vanishing" in notes_on(run_of("network", x, y, [{"units": 3}] * 6 + [{}]))
-    assert notes_on(open_run("watermelon", {"train.rate": 3})) == ["health.swinging"]
+    assert "vanishing" in notes_on(run_of("network", x, y, [{"units": 3}] * 6 + [{}]))
+    assert notes_on(open_run("watermelon", {"train.rate": 3})) == ["rate-high"]
     overfit = open_run("overfit")
     overfit.finish()
-    assert "health.overfitting" in notes_on(overfit)
+    assert "overfitting" in notes_on(overfit)
 
 
 @pytest.mark.parametrize("name", ["xor", "xor-cloud", "watermelon", "moons", "iris", "and"])
@@ -158,8 +158,3 @@ def test_a_healthy_run_gets_no_note(name):
     run = open_run(name)
     run.advance(40)
     assert notes_on(run) == []
-
-
-def test_zero_weights_are_explained_as_flat_ground():
-    run = open_run("xor-cloud", {"data.name": "xor", "train.init": "zeros", "train.batch": "all"})
-    assert explain_stop(run, run.finish()).key == "stops.flat"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.tables import HEADER, ROWS, X, lines, read
 from tutor.data.choices import Question
-from tutor.data.progress import watched
+from tutor.watching import watched
 
 LONG = [[n * 37 + 1001, n % 2] for n in range(600)]
 

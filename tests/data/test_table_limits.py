@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tables import HEADER, ROWS, lines, ods, ods_row, read, saved, xlsx
-from tutor.data.progress import watched
 from tutor.data.table import read_table
 from tutor.errors import TutorError
 from tutor.i18n import LANGUAGES, set_language
 from tutor.reports.reading import describe
+from tutor.watching import watched
 
 TABLE = [HEADER, *ROWS]
 

@@ -7,6 +7,7 @@ from pytest import approx
 from tests.experiments import run_of
 from tutor.reports.train import result_json
 from tutor.training.opening import open_run
+from tutor.training.verdict import verdict
 from tutor.worked.sheet import sheet_of
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -18,7 +19,8 @@ def lines_of(run):
 
 
 def result_of(run, steps=None):
-    return result_json(run, run.finish(steps))
+    run.finish(steps)
+    return result_json(run, verdict(run))
 
 
 def test_mazurs_step_by_step_backpropagation():

@@ -5,10 +5,10 @@ from threading import Event
 from tests.driving import learner, on_screen
 from tests.tables import HEADER, ROWS, Y, lines, saved
 from tutor.control import table as control
-from tutor.data.progress import report
 from tutor.ui.screens.lab import LabPane
 from tutor.ui.screens.picker import PickerPane
 from tutor.ui.screens.table import TablePane
+from tutor.watching import report
 
 CLEAN = lines([HEADER, *ROWS])
 

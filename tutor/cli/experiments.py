@@ -25,7 +25,7 @@ def open_named(arguments: Namespace, solve: bool = False) -> tuple[Run, str]:
         from tutor.cli.tables import load_with_progress
 
         load_with_progress(name, overrides)
-    run = open_run(name, overrides, solve)
+    run = open_run(name, overrides, solve, notify)
     if run.setup.experiment.data.file:
         from tutor.reports.reading import describe
 

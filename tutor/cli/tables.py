@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from tutor.cli.bar import progress_bar
-from tutor.data.progress import watched
 from tutor.errors import TutorError
 from tutor.i18n import t
 from tutor.training.opening import open_experiment
 from tutor.training.samples import load_dataset
+from tutor.watching import watched
 
 
 def load_with_progress(name: str, overrides: Mapping[str, Any] | None = None) -> None:

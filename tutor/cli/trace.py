@@ -10,6 +10,7 @@ from tutor.i18n import t
 from tutor.progress.store import Store
 from tutor.reports.trace import FORMATS, step_json
 from tutor.training.run import Run
+from tutor.training.verdict import verdict
 from tutor.worked.sheet import Sheet, sheet_of
 
 MOST_TERMS = 2_000_000  # in one step
@@ -35,7 +36,7 @@ def run(arguments: Namespace, store: Store) -> int:
         for text in FORMATS[arguments.format](title, training.setup, sheets):
             emit(text)
     if training.stopped:
-        notify(t("stops.diverged"))
+        notify(verdict(training))
     return 0
 
 

@@ -125,10 +125,11 @@ def experiment_keys(model: str, texts: Texts) -> dict[str, Any]:
     def chosen(name: str) -> str:
         return by_id[name].text(texts) if name in by_id else ""
 
+    homework = {"model": model, "answers": {}}
     if model == "bernoulli":
-        return {"model": model, "data": single("heads", "tosses"), "start": single("p")}
+        return homework | {"data": single("heads", "tosses"), "start": single("p")}
     if model == "gaussian":
-        return {"model": model, "data": {"x": flat("samples")}, "start": single("mean", "sigma")}
+        return homework | {"data": {"x": flat("samples")}, "start": single("mean", "sigma")}
     x, y = (_rows(by_id[name], texts) for name in "xy")
     if len(y) == 1 and len(y[0]) == len(x):  # one target each, typed without the ;
         y = [[value] for value in y[0]]

@@ -6,15 +6,16 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from tutor.control.health import explain_stop
-from tutor.control.history import Series, gauges, loss_curves
 from tutor.errors import TutorError
 from tutor.i18n import Message
 from tutor.models import Array
 from tutor.training.experiment import MAX_STEPS
+from tutor.training.history import Series, gauges, loss_curves
 from tutor.training.measure import are_right
 from tutor.training.run import REASONS, Run
 from tutor.training.step import Step
+from tutor.training.stops import Stop
+from tutor.training.verdict import Verdict, verdict
 from tutor.worked.sheet import Sheet, sheet_of
 
 SPEEDS = (2, 5, 15, 50, 200, 1000, 5000, inf)  # steps a second
@@ -39,12 +40,12 @@ class Lab:
     def __init__(self, run: Run, title: object = "") -> None:
         self.run, self.title = run, title or run.setup.experiment.title
         self.journey: Journey | None = None
-        self.notice: Message | None = None
+        self.notice: Message | Verdict | None = None
         """Why the run has just paused."""
         self.pinned: Series | None = None
         self.gear: int | None = None
         """An index into SPEEDS. Until the learner chooses one, play speeds up by itself."""
-        self._passed: set[str] = set()
+        self._passed: set[Stop] = set()
         self._sheet: tuple[object, Sheet] | None = None
 
     @property
@@ -194,7 +195,7 @@ class Lab:
         return min(1 + int(age / SECONDS_A_GEAR), len(SPEEDS) - 1)
 
     @property
-    def _stops(self) -> list[str]:
+    def _stops(self) -> list[Stop]:
         return [reason for reason in REASONS if reason not in self._passed]
 
     def _loss(self) -> float:
@@ -204,11 +205,11 @@ class Lab:
         self.journey, self.notice = journey, None
         self.tick(0)
 
-    def _heed(self, reason: str | None) -> None:
+    def _heed(self, reason: Stop | None) -> None:
         """A stop pauses the lab once; after that the learner may go on."""
         if reason:
             self._passed.add(reason)
-            self.journey, self.notice = None, explain_stop(self.run, reason)
+            self.journey, self.notice = None, verdict(self.run)
 
     def _rewinding(self) -> None:
         self.pause()

@@ -86,10 +86,13 @@ class Group:
     setup: Setup
     settings: list[Setting]
 
-    def plain(self, key: str, presets: Sequence[Any], when: object = True) -> None:
-        """Add a setting that is just one key."""
+    def plain(
+        self, key: str, presets: Sequence[Any], when: object = True, value: Any = None
+    ) -> None:
+        """Add a setting that is just one key. `value` is what its default comes to."""
         if when:
-            value, name = attrgetter(key)(self.setup.experiment), key.replace(".", "_")
+            value = attrgetter(key)(self.setup.experiment) if value is None else value
+            name = key.replace(".", "_")
             typed = not isinstance(presets[0], str | bool)
             setting = Setting(name, self.name, value, presets, lambda v: {key: v}, key, typed)
             self.settings.append(setting)
@@ -110,7 +113,8 @@ class Group:
 def _training_settings(group: Group) -> None:
     setup, plain = group.setup, group.plain
     experiment, train, has_weights = setup.experiment, setup.train, bool(setup.activations)
-    plain("train.rate", RATES, train.optimizer != "newton")
+    rates = (*RATES, "auto") if experiment.is_likelihood else RATES
+    plain("train.rate", rates, train.optimizer != "newton")
     plain("train.batch", (1, 2, 5, 10, 20, 50, 100, "all"), train.optimizer != "newton")
     plain("train.reduce", ("sum", "mean"))
     plain("train.order", ("given", "shuffled"))
@@ -122,7 +126,8 @@ def _training_settings(group: Group) -> None:
     plain("train.freeze_offsets", SWITCH, has_weights)
     plain("train.patience", (0, 5, 10, 20, 50, 100), experiment.data.test)
     plain("train.max_epochs", (10, 100, 1000, 10_000, 100_000))
-    plain("train.target_loss", (0, 1e-4, 0.001, 0.01, 0.1), experiment.model == "network")
+    if experiment.model == "network":
+        plain("train.target_loss", (0, 1e-4, 0.001, 0.01, 0.1), value=setup.target_loss)
 
 
 def _model_settings(group: Group) -> None:
@@ -138,7 +143,7 @@ def _model_settings(group: Group) -> None:
         special("loss", setup.loss, ("squared", "cross-entropy"), lambda _, v: {"loss": v}, "loss")
     special("notation", setup.notation, ("threshold", "bias"), _notation, "notation")
     is_given = any(layer.weights for layer in experiment.layers)
-    init = "given" if is_given else setup.train.init or ("random" if hidden else "zeros")
+    init = "given" if is_given else setup.init
     special("init", init, get_args(keys.InitName), _init, "train.init")
     group.plain("train.init_scale", (0.1, 0.5, 1, 2, 5, 10), init not in ("given", "zeros"))
     group.plain("train.seed", range(100))

@@ -11,13 +11,13 @@ import msgspec
 from tutor.data.choices import Choices, Option, Question, Reference
 from tutor.data.columns import Column, Table, find
 from tutor.data.dataset import Dataset
-from tutor.data.progress import watched
 from tutor.data.roles import unused
 from tutor.data.table import read_table, table_columns
 from tutor.errors import TutorError
 from tutor.files import convert
 from tutor.training.experiment import Experiment
 from tutor.training.overrides import overridden
+from tutor.watching import watched
 
 BY_COLUMN = ("label", "features", "ignore", "text", "positive", "task")
 """Keys that lose their meaning once the columns are found anew."""

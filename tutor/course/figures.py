@@ -183,7 +183,7 @@ class History:
             now = run.parameters.copy()
             test = self._test.loss(now) if self._test else math.nan
             self.stops.append(
-                Stop(len(self.stops) * self.stride, now, run.referee.gauge.loss(now), test)
+                Stop(len(self.stops) * self.stride, now, run.rules.gauge.loss(now), test)
             )
         return self.stops[:count]
 

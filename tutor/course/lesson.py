@@ -44,6 +44,7 @@ class Lesson:
     def experiment(self, page: Page, overrides: Mapping[str, Any] | None = None) -> "Experiment":
         from tutor.training.labs import lab_names
         from tutor.training.opening import from_keys, open_experiment
+        from tutor.training.overrides import dotted
 
         changes, own = dotted(page.set) | dotted(overrides or {}), self.plan.experiments
         if page.experiment in own:
@@ -57,15 +58,6 @@ class Lesson:
 def _on_page(name: object, place: object) -> Message:
     page = Message("course.page", id=name)
     return Message("course.within", page=page, place=place) if place else page
-
-
-def dotted(keys: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """TOML reads train.rate = 1 as a table in a table, and "train.rate" = 1 as one key."""
-    flat: dict[str, Any] = {}
-    for key, value in keys.items():
-        name = prefix + key.lower()
-        flat |= dotted(value, f"{name}.") if isinstance(value, dict) else {name: value}
-    return flat
 
 
 def read_lesson(listing: Listing) -> Lesson:

@@ -69,7 +69,7 @@ def run_readings(run: Run) -> dict[str, Value]:
         "epoch": run.epoch,
         "updates": run.updates,
         "stopped": run.stopped or "no",
-        "rate": setup.train.rate,
+        "rate": setup.rate,
         "batch": setup.batch,
         "l2": setup.train.l2,
         "optimizer": setup.train.optimizer,

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tutor.course.conditions import Value, Values, filled, look_up
-from tutor.course.lesson import Lesson, dotted
+from tutor.course.lesson import Lesson
 from tutor.course.plan import MAX_SOLUTION_STEPS, AnyPage, Illustrated, LabPage
 from tutor.errors import TutorError, suggestion
 
@@ -43,6 +43,7 @@ class Scene:
 
     def solve(self) -> None:
         """Do what the stored solution says."""
+        from tutor.training.overrides import dotted
         from tutor.training.run import REASONS, Run
 
         page = self.page

@@ -21,10 +21,10 @@ from tutor.data.numbers import (
     sure_mark,
     with_unit,
 )
-from tutor.data.progress import report
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
 from tutor.models import Array
+from tutor.watching import report
 
 SHOWN = 60
 DECIMAL_OPTIONS = (

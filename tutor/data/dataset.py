@@ -29,6 +29,11 @@ class Dataset:
     warnings: tuple[Message, ...] = ()
     """What they must not miss, such as that most rows were left out."""
 
+    def source_of(self, column: int) -> str:
+        """The name that a column had before it was expanded: sex, for sex=F."""
+        name = self.columns[column]
+        return name if name in self.sources else name.partition("=")[0]
+
 
 def subscript(number: int) -> str:
     return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

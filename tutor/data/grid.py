@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from tutor.data.choices import Option, Question, at_row
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
-from tutor.data.progress import report
 from tutor.errors import TutorError, suggestion
 from tutor.files import MEGABYTE, decode, read_bytes
 from tutor.i18n import Message
+from tutor.watching import report
 
 MAX_BYTES = 50 * MEGABYTE
 MARGIN = 100  # rows of titles, notes and totals

@@ -21,11 +21,11 @@ from tutor.data.dataset import MAX_COLUMNS, Dataset
 from tutor.data.grid import Grid, read_grid, read_opening
 from tutor.data.layout import find_layout
 from tutor.data.numbers import FEW, Mask
-from tutor.data.progress import watched
 from tutor.data.roles import Roles, assign_roles, is_free_text, leaving_out, other_labels
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
 from tutor.models import Array
+from tutor.watching import watched
 
 __all__ = ["Choices", "read_table", "table_columns"]
 

@@ -22,10 +22,10 @@ from tutor.data.cells import fold
 from tutor.data.choices import Option, Question
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
 from tutor.data.grid import END, TALLEST, Numbered
-from tutor.data.progress import report
 from tutor.errors import TutorError, suggestion
 from tutor.files import MEGABYTE
 from tutor.i18n import Message
+from tutor.watching import report
 
 MAX_UNPACKED = 500 * MEGABYTE
 MAX_STRINGS = 100 * MEGABYTE

@@ -1,6 +1,6 @@
 """The maths of chapter 5, in numpy alone. Equation numbers are the book's.
 
-Read in this order: activations, losses, network, newton, likelihoods.
+Read in this order: activations, losses, network, newton, likelihoods, separation.
 
 As in the book, a sample is a column. An array of several samples has one column for each.
 """

@@ -23,6 +23,13 @@ class Activation:
     apply: Callable[[Array], Array]
     back: Callable[[Array, Array], Array]
     """The chain rule through f: given a and ∂E/∂a, return ∂E/∂z."""
+    low: float = -np.inf
+    high: float = np.inf
+    steepest: float = 1.0
+
+    @property
+    def is_jump(self) -> bool:
+        return self.steepest == 0
 
     def slope(self, z: Array) -> Array:
         """f′(z), for a function of one neuron."""
@@ -66,22 +73,22 @@ def through_softmax(a: Array, error: Array) -> Array:
     return a * (error - shared)
 
 
-def jump(name: str, low: float, at_zero: int) -> Activation:
+def jump(name: str, low: float, at_zero: int, tie: float) -> Activation:
     """Step (low = 0) or sign (low = −1). Both are flat, so no error passes back through them."""
 
     def apply(z: Array) -> Array:
-        return np.where(z > -TIE if at_zero else z >= TIE, 1.0, low)
+        return np.where(z > -tie if at_zero else z >= tie, 1.0, low)
 
-    return Activation(name, apply, lambda a, error: np.zeros_like(a))
+    return Activation(name, apply, lambda a, error: np.zeros_like(a), low, 1, steepest=0)
 
 
-def activation(name: str, step_at_zero: int = 1) -> Activation:
+def activation(name: str, step_at_zero: int = 1, tie: float = TIE) -> Activation:
     return {
-        "step": jump("step", 0.0, step_at_zero),
-        "sign": jump("sign", -1.0, step_at_zero),
-        "sigmoid": Activation("sigmoid", sigmoid, through_sigmoid),
-        "tanh": Activation("tanh", np.tanh, through_tanh),
-        "relu": Activation("relu", relu, through_relu),
+        "step": jump("step", 0.0, step_at_zero, tie),
+        "sign": jump("sign", -1.0, step_at_zero, tie),
+        "sigmoid": Activation("sigmoid", sigmoid, through_sigmoid, 0, 1, steepest=0.25),
+        "tanh": Activation("tanh", np.tanh, through_tanh, -1, 1),
+        "relu": Activation("relu", relu, through_relu, low=0),
         "identity": Activation("identity", lambda z: z, lambda a, error: error),
-        "softmax": Activation("softmax", softmax, through_softmax),
+        "softmax": Activation("softmax", softmax, through_softmax, 0, 1, steepest=0.25),
     }[name]

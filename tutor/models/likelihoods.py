@@ -35,6 +35,19 @@ class Coin:
         """The likeliest p is the share of heads."""
         return {"p": float(samples.mean())}
 
+    def has_reached(self, estimates: dict[str, float], count: int, tolerance: float) -> bool:
+        best = estimates["p"]
+        allowed = tolerance * max(min(best, 1 - best), 1 / count)
+        return abs(self.values()["p"] - best) < allowed
+
+    def safe_rates(self, estimates: dict[str, float]) -> Array:
+        """A rate for the mean gradient that cannot overshoot: 1, or more for a very uneven coin.
+
+        The loss curves by p(1 − p), and most where the way to the estimate is nearest to ½.
+        """
+        p = sorted([self.values()["p"], 0.5, estimates["p"]])[1]
+        return np.array([max(1.0, 1 / (8 * max(p * (1 - p), 1e-300)))])
+
 
 class Gaussian:
     """p(x) = exp(−(x − μ)² / 2σ²) / (σ√2π). The parameters are μ and ln σ, so σ stays above 0."""
@@ -62,5 +75,20 @@ class Gaussian:
     @staticmethod
     def estimates(samples: Array) -> dict[str, float]:
         """The mean, and the mean squared distance from it: over n, not n − 1  (7.12, 7.13)."""
-        mean = samples.mean()
+        mean = samples[0] + (samples - samples[0]).mean()  # exact where all are equal
         return {"mean": float(mean), "variance": float(((samples - mean) ** 2).mean())}
+
+    def has_reached(self, estimates: dict[str, float], count: int, tolerance: float) -> bool:
+        now, mean, sigma = self.values(), estimates["mean"], estimates["variance"] ** 0.5
+        allowed = tolerance * (sigma or abs(mean) or 1.0) + 4 * np.spacing(abs(mean))
+        return bool(max(abs(now["mean"] - mean), abs(now["sigma"] - sigma)) < allowed)
+
+    def safe_rates(self, estimates: dict[str, float]) -> Array:
+        """Rates for the mean gradient that measure the samples in units of the present σ.
+
+        Each is half of 1 over the loss's curvature: 1/σ² along μ, and along ln σ twice the mean
+        of ((x − μ)/σ)², which is 2 at the estimates. So no step overshoots, in any units.
+        """
+        mean, variance = self.parameters[0], np.exp(2 * self.parameters[1])
+        squares = (estimates["variance"] + (estimates["mean"] - mean) ** 2) / variance
+        return np.array([variance / 2, 1 / (4 * max(1.0, squares))])

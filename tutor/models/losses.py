@@ -55,16 +55,16 @@ def cross_entropy(output: Activation) -> Loss:
     return Loss("cross-entropy", of_softmax if output.name == "softmax" else of_sigmoid, difference)
 
 
-def perceptron(rule: str) -> Loss:
+def perceptron(rule: str, tie: float = TIE) -> Loss:
     """L = Σ δz over the misclassified samples: how far each lies on the wrong side."""
 
     def by_margin(z: Array, y_hat: Array, y: Array) -> Array:
         # Labels are ±1, and a sample on the line counts as wrong.
-        return np.where(y * z < TIE, -y, 0.0)
+        return np.where(y * z < tie, -y, 0.0)
 
     delta = by_margin if rule == "margin" else difference
 
     def terms(z: Array, y_hat: Array, y: Array) -> Array:
-        return np.where(abs(z) < TIE, 0.0, abs(delta(z, y_hat, y) * z))
+        return np.where(abs(z) < tie, 0.0, abs(delta(z, y_hat, y) * z))
 
     return Loss(rule, terms, delta)

@@ -6,23 +6,24 @@ from tutor.models import Array
 from tutor.models.network import Network
 
 
-def hessian(network: Network, loss_scale: float = 1.0) -> Array:
+def hessian(network: Network, loss_scale: float = 1.0, inputs: Array | None = None) -> Array:
     """H = Σᵢ xᵢxᵢᵀ ∂²E/∂z², over the samples of the latest forward pass  (3.31).
 
     For the squared loss ∂²E/∂z² is taken as f′² (Gauss-Newton), which is exact for a linear output.
+    `inputs` are the same samples in other units, if H is wanted in those.
     """
     layer = network.output
-    x, a = layer.x, layer.a
-    units, inputs = layer.w.shape
+    x, a = layer.x if inputs is None else inputs, layer.a
+    units, width = len(a), len(x)
     slope = a * (1 - a) if layer.f.name == "softmax" else layer.f.slope(layer.z)
     curvature = loss_scale * slope**2 if network.loss.name == "squared" else slope
-    h = np.zeros((units, inputs, units, inputs))
+    h = np.zeros((units, width, units, width))
     for j in range(units):
         h[j, :, j] = (x * curvature[j]) @ x.T
         if layer.f.name == "softmax":  # its outputs compete, so they are curved together
             for k in range(j):
                 h[j, :, k] = h[k, :, j] = -(x * (a[j] * a[k])) @ x.T
-    return h.reshape(units * inputs, units * inputs)
+    return h.reshape(units * width, units * width)
 
 
 def inverse(h: Array) -> Array:

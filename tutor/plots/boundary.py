@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from tutor.plots.plotter import SPACE, Characters
 from tutor.plots.regions import Plot, bracket, entry
 from tutor.plots.rows import Row, Span
 from tutor.training.measure import last_layer, some
-from tutor.training.samples import Rows
+from tutor.training.samples import Features, Rows
 from tutor.training.setup import Setup
 
 MOST_POINTS = 1000
+FEWEST_OF_A_CLASS = 10
 MOST_BRACKETS = 10
 CURVE_POINTS = 48
 NO_ROWS: Rows = np.zeros(0, dtype=np.intp)
@@ -32,7 +34,7 @@ def data_plot(
     height: int,
     previous: Array | None = None,
     current: Rows = NO_ROWS,
-    axes: Axes = (0, 1),
+    axes: Axes | Literal["telling"] = "telling",
 ) -> Plot:
     """`previous` parameters are drawn faintly, and the `current` rows are put in brackets."""
     if previous is not None and np.array_equal(previous, parameters):
@@ -46,6 +48,8 @@ def data_plot(
             return _bell(setup, parameters, width, height, previous, current)
         if setup.data.x.shape[1] == 1:
             return _curve(setup, parameters, width, height, previous, current)
+        if axes == "telling":
+            axes = telling_axes(setup)
         return _boundary(setup, parameters, width, height, previous, current, axes)
 
 
@@ -61,8 +65,28 @@ class Backdrop:
 @lru_cache(maxsize=4)
 def drawn_rows(setup: Setup) -> tuple[Rows, Indices, np.ndarray]:
     """The rows that are plotted, their classes, and which are held out."""
-    rows = some(np.arange(len(setup.x)), MOST_POINTS)
-    return rows, regions.labels_of(setup, rows), np.isin(rows, setup.samples.test)
+    everything = np.arange(len(setup.x))
+    rows, labels = some(everything, MOST_POINTS), regions.labels_of(setup, everything)
+    for label in np.unique(labels):
+        if (labels[rows] == label).sum() < FEWEST_OF_A_CLASS:
+            rows = np.union1d(rows, some(everything[labels == label], FEWEST_OF_A_CLASS))
+    return rows, labels[rows], np.isin(rows, setup.samples.test)
+
+
+@lru_cache(maxsize=4)
+@np.errstate(all="ignore")
+def telling_axes(setup: Setup) -> tuple[int, int]:
+    """The two columns that show most: numbers first, then those whose classes lie furthest apart."""
+    if setup.data.x.shape[1] <= 2:
+        return 0, 1
+    rows, labels, _ = drawn_rows(setup)
+    x = Features().standardising(setup.data.x[rows])(setup.data.x[rows])
+    apart = np.sum([x[labels == k].sum(axis=0) ** 2 / (labels == k).sum() for k in set(labels)], 0)
+    kinds = [min(3, len(np.unique(column))) for column in x.T]
+    first, *others = sorted(range(len(kinds)), key=lambda c: (-kinds[c], -round(apart[c], 6)))
+    source = setup.data.source_of
+    second = next((c for c in others if source(c) != source(first)), others[0])
+    return (second, first) if kinds[first] == kinds[second] and second < first else (first, second)
 
 
 def sample_places(setup: Setup) -> tuple[Rows, Array, Array]:
@@ -115,11 +139,12 @@ def _boundary(
     chart.grid.tints, line = _answer(setup, scene, parameters.tobytes())
     chart.grid.lay(line, "line")
     chart.grid.cover(scene.samples.grid)
-    bracket(chart, *scene.plane.places[current].T)
+    places = scene.plane.places[current]
+    regions.draw_current(chart, places[:, 0], places[:, 1], regions.labels_of(setup, current))
     name = "boundary" if setup.levels else "fit"
     if setup.data.x.shape[1] > 2:
         name = "slice" if axes else "components"
-    marks = [*regions.class_legend(setup), *_marks(setup, current)]
+    marks = [*regions.class_legend(setup), *_marks(setup, chart, current)]
     marks.append(
         entry("⠒⠒", t("plots.edge" if setup.levels else "plots.midway"), "line")
         if (line != SPACE).any()
@@ -131,8 +156,8 @@ def _boundary(
     return Plot(chart.rows(), t(f"plots.{name}", across=across, up=up), tuple(marks), chart)
 
 
-def _marks(setup: Setup, current: Rows) -> list[Row]:
-    marks = regions.sample_legend(setup, current)
+def _marks(setup: Setup, chart: Chart, current: Rows) -> list[Row]:
+    marks = regions.sample_legend(setup, chart, current)
     shown = len(drawn_rows(setup)[0])
     return marks + [[Span(t("plots.some", shown=shown, all=len(setup.x)), "dim")]] * (
         shown < len(setup.x)
@@ -162,10 +187,13 @@ def _curve(
     regions.draw_samples(
         chart, x[rows], y[rows], labels if setup.levels else labels * 0 + 1, held_out
     )
-    bracket(chart, x[current], y[current])
+    own = regions.labels_of(setup, current) if setup.levels else np.ones_like(current)
+    regions.draw_current(chart, x[current], y[current], own)
     samples = regions.class_legend(setup) if setup.levels else [entry(marker(1), t("plots.sample"))]
     title = t("plots.curve", label=setup.names.label)
-    return Plot(chart.rows(), title, (*samples, *_marks(setup, current), *_fit_marks("ŷ")), chart)
+    return Plot(
+        chart.rows(), title, (*samples, *_marks(setup, chart, current), *_fit_marks("ŷ")), chart
+    )
 
 
 def _coin(setup: Setup, parameters: Array, width: int, height: int, previous: Array | None) -> Plot:
@@ -214,7 +242,7 @@ def _bell(
     shown = x[drawn_rows(setup)[0]]
     chart.marks(shown, np.zeros_like(shown), marker(1))
     bracket(chart, x[current], np.zeros(len(current)))
-    marks = entry(marker(1), t("plots.sample")), *_marks(setup, current), *_fit_marks("p(x)")
+    marks = entry(marker(1), t("plots.sample")), *_marks(setup, chart, current), *_fit_marks("p(x)")
     return Plot(
         chart.rows(), "μ = {mean:.4g}, σ = {sigma:.4g}".format(**model.values()), marks, chart
     )

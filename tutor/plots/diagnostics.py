@@ -67,5 +67,5 @@ def gradient_plot(sizes: Sequence[float], notes: Sequence[object], width: int, h
     for note in notes:
         rows += [[Span(" "), *row] for row in wrap(str(note), width - 2, "warn")]
     if not notes:
-        rows += [[Span(" "), *row] for row in wrap(t("health.well"), width - 2, "dim")]
+        rows += [[Span(" "), *row] for row in wrap(t("causes.well"), width - 2, "dim")]
     return Plot(rows, t("plots.gradients"), (entry("▇", t("plots.gradient_bar"), "accent"),))

@@ -49,9 +49,9 @@ def hidden_plot(
     grid.lay(regions.outline(setup, nets, outputs, grid.width, grid.height), "line")
     xs, ys = plane.places.T
     regions.draw_samples(chart, xs[: len(rows)], ys[: len(rows)], labels, held_out)
-    regions.bracket(chart, xs[len(rows) :], ys[len(rows) :])
+    regions.draw_current(chart, xs[len(rows) :], ys[len(rows) :], regions.labels_of(setup, current))
     marks = [*regions.class_legend(setup), entry("⠒⠒", t("plots.output_edge"), "line")]
-    marks += regions.sample_legend(setup, current)
+    marks += regions.sample_legend(setup, chart, current)
     return Plot(
         chart.rows(),
         t("plots.hidden", up=up) if up else t("plots.hidden_line"),

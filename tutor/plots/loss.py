@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tutor.control.history import Series
 from tutor.i18n import t
 from tutor.models import Array
 from tutor.plots.chart import Chart, span_of
 from tutor.plots.regions import Plot, entry
 from tutor.plots.rows import Span
+from tutor.training.history import Series
 
 # Each curve ends in its own mark, so that colour is not needed to tell them apart.
 LOOKS = {"pinned": Span("◇", "faint"), "test": Span("□", "class1"), "train": Span("•", "accent")}

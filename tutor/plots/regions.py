@@ -6,8 +6,7 @@ import numpy as np
 
 from tutor.i18n import t
 from tutor.models import Array
-from tutor.models.activations import TIE
-from tutor.plots.chart import MARKERS, Chart, Indices, interpolation, marker, tints
+from tutor.plots.chart import MARKERS, SMALL_MARKERS, Chart, Indices, interpolation, marker, tints
 from tutor.plots.contour import zero_lines
 from tutor.plots.plotter import Characters, braille
 from tutor.plots.rows import Row, Span, pad, width_of
@@ -16,6 +15,8 @@ from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 
 FLAT_TINT = 0.5  # for an output that only says yes or no
+MIXED = Span("◐", "text")
+SAMPLE_MARKS = MARKERS + SMALL_MARKERS + MIXED.text
 
 
 @dataclass(frozen=True)
@@ -122,30 +123,51 @@ def outline(setup: Setup, nets: Array, outputs: Array, width: int, height: int) 
         winners = np.unique(nets.argmax(axis=0))[:-1]  # the last one's edge is drawn by the others
         fields = [nets[k] - np.where(nets[k] == first, second, first) for k in winners]
     elif output in ("step", "sign") or (output, middle) == ("sigmoid", 0.5):
-        fields = [nets[0] + TIE]  # z is straight where ŷ jumps or saturates
+        fields = [nets[0] + setup.tie]  # z is straight where ŷ jumps or saturates
     else:
         fields = [outputs[0] - middle]
     lines = [line for field in fields for line in zero_lines(field.reshape(2 * height + 1, -1), 4)]
     return braille(lines, width, height)
 
 
-def draw_samples(chart: Chart, xs: Array, ys: Array, labels: Indices, held_out: np.ndarray) -> None:
+def draw_samples(
+    chart: Chart, xs: Array, ys: Array, labels: Indices, held_out: np.ndarray, look: str = ""
+) -> None:
+    """A cell that holds several classes is marked as mixed."""
     for is_test in (True, False):
         for label in np.unique(labels[held_out == is_test]).tolist():
             chosen = (labels == label) & (held_out == is_test)
-            chart.marks(xs[chosen], ys[chosen], marker(label, small=is_test))
+            mark = marker(label, small=is_test)
+            chart.marks(xs[chosen], ys[chosen], Span(mark.text, mark.ink + look))
+    inside, columns, rows = chart.cells(xs, ys)
+    any_label = np.zeros_like(chart.grid.inks)
+    any_label[rows, columns] = labels[inside]
+    mixed = inside[any_label[rows, columns] != labels[inside]]
+    chart.marks(xs[mixed], ys[mixed], Span(MIXED.text, MIXED.ink + look))
 
 
-def sample_legend(setup: Setup, current: Rows) -> list[Row]:
-    marks = [entry("[ ]", t("plots.this_step"), "line")] * bool(len(current))
-    return marks + [entry("∘•", t("plots.test"))] * bool(len(setup.samples.test))
+def draw_current(chart: Chart, xs: Array, ys: Array, labels: Indices) -> None:
+    """This step's samples, each in its own class whatever shares its cell."""
+    draw_samples(chart, xs, ys, labels, np.zeros(len(xs), dtype=bool), " reverse")
+    bracket(chart, xs, ys)
+
+
+def sample_legend(setup: Setup, chart: Chart, current: Rows) -> list[Row]:
+    marks = []
+    if (chart.grid.characters == ord(MIXED.text)).any():
+        marks.append(entry(MIXED, t("plots.mixed")))
+    if len(current):
+        marks.append(entry("[ ]", t("plots.this_step"), "line"))
+    if len(setup.samples.test):
+        marks.append(entry("∘•", t("plots.test")))
+    return marks
 
 
 def bracket(chart: Chart, xs: Array, ys: Array) -> None:
-    """Put [ ] around these samples. Neighbours share one pair."""
+    """Put [ ] around these samples, but never over another."""
     _, columns, rows = chart.cells(xs, ys)
-    cells = set(zip(columns.tolist(), rows.tolist(), strict=True))
-    for column, row in cells:
-        for side, character in ((-1, "["), (1, "]")):
-            if (column + side, row) not in cells:
-                chart.grid.write(column + side, row, character, "line bold")
+    for column, row in zip(columns.tolist(), rows.tolist(), strict=True):
+        for beside, character in ((column - 1, "["), (column + 1, "]")):
+            is_inside = 0 <= beside < chart.grid.width
+            if is_inside and chr(chart.grid.characters[row, beside]) not in SAMPLE_MARKS:
+                chart.grid.write(beside, row, character, "line bold")

@@ -91,7 +91,7 @@ def check(homework: Homework) -> Report:
             if _is_right_under(rerun, homework):
                 lines = [_as_convention(line, rerun) for line in lines]
                 break
-    return Report(assumptions(setup), lines, checker.limits)
+    return Report(assumptions(setup), lines, [*homework.notes, *checker.limits])
 
 
 def _is_right_under(rerun: Rerun, homework: Homework) -> bool:
@@ -206,9 +206,9 @@ class Checker:
     def _finish(self) -> None:
         run = self.run
         run.goto(0)
-        if self._most_steps is None:
-            stopped = run.finish()
-        elif not (stopped := run.advance(self._most_steps, REASONS) or ""):
+        most = self._most_steps
+        stopped = run.finish() if most is None else run.advance(most, REASONS)
+        if not stopped:
             raise TutorError("check.no_end", place="answers.final", reason="limit")
         if stopped == "diverged" or not run.step:
             raise TutorError("check.no_end", place="answers.final", reason=stopped)

@@ -176,7 +176,7 @@ def assumptions(setup: Setup) -> list[Message]:
     for jump in sorted({"step", "sign"} & set(setup.activations)):
         value = 1 if experiment.step_at_zero else 0 if jump == "step" else -1
         found.append(said("tie", function=jump, value=number(value)))
-    found.append(said(train.optimizer, rate=number(train.rate), momentum=number(train.momentum)))
+    found.append(said(train.optimizer, rate=number(setup.rate), momentum=number(train.momentum)))
     found += [
         said(key, value=number(getattr(train, key))) for key in ("l2", "l1") if getattr(train, key)
     ]

@@ -27,7 +27,7 @@ def explain(mark: Mark, typed: str, with_numbers: bool = True) -> str:
             t("marks.quoted", text=t(f"mistakes.{other}.title")) for other in mark.also[:3]
         )
         sentences.append(t("marks.also", titles=titles))
-    return t("why.space").join(sentences)
+    return t("common.space").join(sentences)
 
 
 def _reason(mark: Mark, with_numbers: bool) -> str:

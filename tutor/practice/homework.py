@@ -8,9 +8,13 @@ from typing import Any
 
 from tutor.errors import TutorError
 from tutor.files import parse_toml, read_text
+from tutor.i18n import Message
 from tutor.practice.answers import Reading, read_number
 from tutor.training.experiment import Experiment
+from tutor.training.idle import idle_keys, with_momentum
 from tutor.training.opening import from_keys
+from tutor.training.overrides import dotted
+from tutor.training.run import Run
 
 FINAL = 0  # in place of a step's number
 LAST_STEP = 10_000
@@ -31,18 +35,24 @@ class Answer:
 class Homework:
     experiment: Experiment
     answers: list[Answer]
+    notes: tuple[Message, ...] = ()
+    """Of keys that have no effect."""
 
 
 def open_homework(path: Path, overrides: Mapping[str, Any] | None = None) -> Homework:
     text = read_text(path)
     try:
-        experiment = from_keys(parse_toml(text, path), overrides, path.parent)
+        raw = parse_toml(text, path)
+        momentum = {key: value for key, value in dotted(raw).items() if key == "train.momentum"}
+        changes = with_momentum(raw, momentum | dict(overrides or {}))
+        experiment = from_keys(raw, changes, path.parent)
+        idle = idle_keys(Run(experiment).setups, raw, overrides or {})
         # Read again with floats as text, since −1.2000 says more than −1.2.
         digits = parse_toml(text, path, parse_float=lambda typed: typed.replace("_", ""))
         sections: Any = next(
             (value for key, value in digits.items() if key.lower() == "answers"), {}
         )
-        return Homework(experiment, answers_in(sections))
+        return Homework(experiment, answers_in(sections), tuple(idle))
     except TutorError as error:
         raise (_unquoted(error, text) or error).in_file(path) from None
 

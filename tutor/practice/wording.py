@@ -11,7 +11,7 @@ from tutor.worked.why import explanation
 def prompt(exercise: Exercise, typed: bool = True) -> str:
     """How to type an answer is left out on paper."""
     sentences = (each for each in exercise.prompt if typed or not each.key.endswith(".typing"))
-    return t("why.space").join(map(str, sentences))
+    return t("common.space").join(map(str, sentences))
 
 
 def equation(sheet: BaseSheet, name: Name) -> str:

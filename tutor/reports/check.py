@@ -69,7 +69,7 @@ def conclusion(report: Report) -> str:
     if slips := report.slips:
         return t("check.first_wrong", key=slips[0].answer.key, count=len(slips))
     conventions = dict.fromkeys(course_note(mark) for _, mark in report.firsts)
-    return t("why.space").join(conventions) or t("check.undecided")
+    return t("common.space").join(conventions) or t("check.undecided")
 
 
 def as_text(report: Report, reveal: bool, width: int = 80) -> str:

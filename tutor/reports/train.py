@@ -5,35 +5,36 @@ from typing import Any
 
 import numpy as np
 
-from tutor.control.history import loss_curves
 from tutor.i18n import listed, t
-from tutor.models.likelihoods import Coin, Gaussian
 from tutor.plots.boundary import data_plot
 from tutor.plots.loss import loss_plot
 from tutor.plots.regions import class_names, legend_rows
 from tutor.plots.rows import Row, box, pad, plain, wrap
 from tutor.reports.trace import parameters_json
+from tutor.training.history import loss_curves
 from tutor.training.measure import Gauge, Score
 from tutor.training.run import Run
 from tutor.training.setup import in_own_units
+from tutor.training.verdict import Verdict
 from tutor.worked.names import Name
 from tutor.worked.notation import Notation
 from tutor.worked.printing import percent
 
 
 @np.errstate(all="ignore")
-def result_json(run: Run, stopped: str) -> dict[str, Any]:
+def result_json(run: Run, meaning: Verdict) -> dict[str, Any]:
     setup, data = run.setup, run.setup.data
     score = Gauge(setup).score(run.parameters)
-    result: dict[str, Any] = {"stopped": stopped, "steps": run.step, "epochs": run.epoch}
+    result: dict[str, Any] = {"stopped": run.stopped or "interrupted", "causes": meaning.causes}
+    result |= {"message": str(meaning), "steps": run.step, "epochs": run.epoch}
     result |= {"updates": run.updates} if setup.is_perceptron else {}
     result |= {"loss": score.loss, "accuracy": score.accuracy}
     if len(setup.samples.test):
         test = Gauge(setup, setup.samples.test).score(run.parameters)
         result["test"] = {"rows": test.count, "loss": test.loss, "accuracy": test.accuracy}
     result |= parameters_json(setup, in_own_units(setup, run.parameters))
-    if isinstance(model := setup.build(), Coin | Gaussian):
-        result["estimates"] = model.estimates(setup.x[setup.samples.train, 0])
+    if setup.experiment.is_likelihood:
+        result["estimates"] = setup.estimates
     result["data"] = {
         "rows": len(data.x),
         "features": data.sources or data.columns,
@@ -46,8 +47,8 @@ def result_json(run: Run, stopped: str) -> dict[str, Any]:
     return result
 
 
-def result_text(run: Run, stopped: str, meaning: object, width: int) -> str:
-    result, setup = result_json(run, stopped), run.setup
+def result_text(run: Run, meaning: Verdict, width: int) -> str:
+    result, setup = result_json(run, meaning), run.setup
     lines = []
     if "estimates" in result:
         lines += [t("report.estimates", values=_values(result["estimates"])), ""]

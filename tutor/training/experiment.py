@@ -7,10 +7,14 @@ from msgspec import Meta, Struct, field
 MAX_HIDDEN_LAYERS = 6
 MAX_UNITS = 64
 MAX_STEPS = 1_000_000
-MAX_PARAMETER = 1e12
+MAX_PARAMETER = 1e12  # on data of ordinary size: see Setup.bound
+LARGEST = 1e100  # on any data, so that squares do not overflow
+MAX_NEWTON_PARAMETERS = 1500
+PLAIN_RATE = 0.1
 
 Number = Annotated[float, Meta(ge=-1e300, le=1e300)]
-Weight = Annotated[float, Meta(ge=-MAX_PARAMETER, le=MAX_PARAMETER)]
+Weight = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Spread = Annotated[float, Meta(gt=0, le=LARGEST)]
 Positive = Annotated[float, Meta(gt=0, le=MAX_PARAMETER)]
 Strength = Annotated[float, Meta(ge=0, le=1000)]
 Decay = Annotated[float, Meta(ge=0, lt=1)]
@@ -70,7 +74,7 @@ class Data(Section, frozen=True):
 
 
 class Train(Section, frozen=True):
-    rate: Positive = 0.1
+    rate: Positive | Literal["auto"] = PLAIN_RATE
     batch: Count | Literal["all"] = 1
     reduce: Literal["sum", "mean"] = "sum"
     order: Literal["given", "shuffled"] = "given"
@@ -86,7 +90,7 @@ class Train(Section, frozen=True):
     init: InitName | None = None
     init_scale: Annotated[float, Meta(gt=0, le=1000)] = 1.0
     max_epochs: Annotated[int, Meta(ge=1, le=MAX_STEPS)] = 10_000
-    target_loss: Annotated[float, Meta(ge=0, le=MAX_PARAMETER)] = 0.001
+    target_loss: Annotated[float, Meta(ge=0, le=LARGEST)] | None = None
     patience: Annotated[int, Meta(ge=0, le=MAX_STEPS)] = 0
     seed: Whole = 0
 
@@ -106,8 +110,8 @@ class Layer(Section, frozen=True):
 class Start(Section, frozen=True):
     p: Annotated[float, Meta(gt=0, lt=1)] | None = None
     mean: Weight | None = None
-    sigma: Positive | None = None
-    variance: Positive | None = None
+    sigma: Spread | None = None
+    variance: Spread | None = None
 
 
 class Event(Section, frozen=True):

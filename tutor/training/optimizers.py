@@ -3,6 +3,7 @@
 import numpy as np
 
 from tutor.models import Array, Model, newton
+from tutor.models.likelihoods import Coin, Gaussian
 from tutor.models.network import Network
 from tutor.training.setup import Setup
 
@@ -18,7 +19,7 @@ class Descent:
         self.setup, self.model, self.train = setup, model, setup.train
         self.memory = np.zeros((self.REMEMBERS, len(model.parameters)))
         self.steps = 0
-        self._minus_rate: Array = np.array(-self.train.rate)
+        self._minus_rate: Array = np.array(-setup.rate)
         self._averages = self.train.reduce == "mean" and setup.batch > 1
         self._adjusts = bool(self.train.l1 or self.train.l2 or self.train.freeze_offsets)
 
@@ -46,6 +47,20 @@ def adjusted(setup: Setup, gradient: Array, parameters: Array) -> Array:
     return gradient * setup.is_weight if train.freeze_offsets else gradient
 
 
+class SafeDescent(Descent):
+    """Δw = −η∇, where a coin or a Gaussian says before each step which η suits each parameter."""
+
+    rates: Array
+
+    def change(self, gradient: Array, x: Array, y: Array) -> Array:
+        setup = self.setup
+        assert isinstance(self.model, Coin | Gaussian)
+        # However an epoch is cut into steps, it adds up to one step on the mean gradient.
+        count = setup.steps_per_epoch if self._averages else len(setup.samples.train)
+        self.rates = self.model.safe_rates(setup.estimates) / count
+        return -self.rates * gradient
+
+
 class Momentum(Descent):
     """Δw = −η∇ + momentum × the last Δw."""
 
@@ -69,7 +84,7 @@ class Adam(Descent):
         m += (1 - beta1) * (gradient - m)
         v += (1 - beta2) * (gradient * gradient - v)
         size: Array = np.sqrt(v / (1 - beta2**self.steps)) + self.train.epsilon
-        change: Array = -self.train.rate / (1 - beta1**self.steps) * m / size
+        change: Array = -self.setup.rate / (1 - beta1**self.steps) * m / size
         return change
 
 
@@ -103,5 +118,7 @@ class Newton(Descent):
 
 
 def optimizer_for(setup: Setup, model: Model) -> Descent:
+    if setup.adapts_rate:
+        return SafeDescent(setup, model)
     kinds = {"sgd": Descent, "momentum": Momentum, "adam": Adam, "newton": Newton}
     return kinds[setup.train.optimizer](setup, model)

@@ -37,6 +37,15 @@ def parse_overrides(settings: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
+def dotted(keys: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads train.rate = 1 as a table in a table, and "train.rate" = 1 as one key."""
+    flat: dict[str, Any] = {}
+    for key, value in keys.items():
+        name = prefix + key.lower()
+        flat |= dotted(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return flat
+
+
 def overridden(raw: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of an experiment's keys with the overrides made. None removes a key."""
     result = {key.lower(): value for key, value in raw.items()}

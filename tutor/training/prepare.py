@@ -8,11 +8,11 @@ from msgspec import structs
 from tutor.data.dataset import Dataset
 from tutor.errors import TutorError
 from tutor.models import Array
-from tutor.training.experiment import MAX_UNITS, Experiment, Layer
+from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_UNITS, Experiment, Layer
 from tutor.training.samples import Samples, load_samples
 from tutor.training.setup import Setup, layer_specs, with_dummy_column
 
-MAX_NEWTON_PARAMETERS = 1500
+MAX_STEP_VALUES = 4_000_000  # a step holds several arrays of samples × hidden neurons
 JUMPS = ("step", "sign")
 
 
@@ -193,6 +193,14 @@ def _check_training(setup: Setup) -> None:
     train = setup.train
     if train.patience and not len(setup.samples.test):
         raise TutorError("experiment.patience", place="train.patience")
+    if train.rate == "auto" and not setup.experiment.is_likelihood:
+        raise TutorError("experiment.auto_rate", place="train.rate")
+    hidden = sum(setup.sizes[1:-1])
+    if setup.batch * hidden > MAX_STEP_VALUES:
+        most = MAX_STEP_VALUES // hidden
+        raise TutorError("experiment.large_batch", place="train.batch", most=most)
+    if setup.activations and abs(setup.start).max() > setup.bound:
+        raise TutorError("experiment.weight_range", place="layers", most=setup.bound)
     if train.optimizer != "newton":
         return
     curved = setup.loss == "cross-entropy" or setup.activations in (

@@ -13,21 +13,23 @@ from msgspec import structs
 
 from tutor.errors import TutorError
 from tutor.models import Array
-from tutor.training.experiment import MAX_PARAMETER, Event, Experiment
+from tutor.training.experiment import MAX_STEPS, Event, Experiment
 from tutor.training.optimizers import optimizer_for
 from tutor.training.overrides import changed
 from tutor.training.prepare import prepare, retrained
 from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 from tutor.training.step import State, Step
-from tutor.training.stops import Referee
+from tutor.training.stops import Stop, StopRules
+from tutor.watching import report
 
 CURVE_POINTS = 200  # a short run keeps enough checkpoints to draw its loss, and no more
 MAX_CHECKPOINTS = 4200  # one every 243 steps of a million
 CHECKPOINT_BYTES = 96 * 1024 * 1024
 THINNING = 3  # odd, so that a loss which swings on alternate steps still shows in the checkpoints
 LOOK_BACK = 16  # a replay leaves a checkpoint this far behind, so that stepping back stays quick
-REASONS = ("diverged", "separable", "converged", "cycle", "early", "limit")
+MAX_EDITED_VALUES = 12_000_000  # in the copies of data and parameters that edits make
+REASONS = tuple(Stop)
 
 
 class Run:
@@ -37,19 +39,19 @@ class Run:
         self.events: list[Event] = []
         self.setups = [prepare(structs.replace(experiment, events=[], answers={}))]
         """The setup at the start, and after each event."""
+        self._edited_values = [0]
         for number, event in enumerate(sorted(experiment.events, key=lambda event: event.step)):
             try:
-                self.setups.append(_after(self.setups[-1], event))
+                self._extend(number, event)
             except TutorError as error:
-                error.place = f"events.{number}: {error.place}"
+                error.place = f"events.{number}: {error.place}".removesuffix(": ")
                 raise
-            self.events.append(event)
         self.step = self.applied = self.epoch = self.cursor = self.updates = self._last_update = 0
-        self.stopped: str | None = None
+        self.stopped: Stop | None = None
         """Why the last call to `advance` ended early, if it did."""
         self._adopt(self.setups[0])
         self.checkpoints, self.spacing = [self.state()], 1
-        self._referees = {0: Referee(self.setup, self.checkpoints[0])}
+        self._rules = {0: StopRules(self.setup, self.checkpoints[0])}
         self._unedited: dict[int, Array] = {}
         self._recent: State | None = None
         self._previous: State | None = None
@@ -61,8 +63,12 @@ class Run:
         return self._model.parameters
 
     @property
-    def referee(self) -> Referee:
-        return self._referees[self.applied]
+    def rules(self) -> StopRules:
+        return self._rules[self.applied]
+
+    @property
+    def is_at_limit(self) -> bool:
+        return self.epoch >= self.setup.train.max_epochs or self.step >= MAX_STEPS
 
     @property
     def just_edited(self) -> bool:
@@ -82,7 +88,7 @@ class Run:
         optimizer = self._optimizer
         return State(*counts, self.parameters.copy(), optimizer.memory.copy(), optimizer.steps)
 
-    def advance(self, steps: int = 1, heed: Collection[str] = ()) -> str | None:
+    def advance(self, steps: int = 1, heed: Collection[Stop] = ()) -> Stop | None:
         """Take up to `steps` steps. Divergence always ends them, as do the stop reasons in `heed`."""
         target, self.stopped = self.step + steps, None
         while self.step < target and not self.stopped:
@@ -96,32 +102,34 @@ class Run:
             if self.step % self.spacing == 0 and self.step > self.checkpoints[-1].step:
                 self._keep_checkpoint()
             if heed and self.cursor == 0 and self.applied == len(self.events):
-                reasons = self.referee.reasons(self.state())
-                self.stopped = next((r for r in reasons if r in heed or r == "diverged"), None)
-        if self.stopped == "diverged":
+                reasons = self.rules.reasons(self.state())
+                self.stopped = next((r for r in reasons if r in heed or r is Stop.DIVERGED), None)
+        if self.stopped is Stop.DIVERGED:
             return self._retreat()
-        if self.stopped == "early":
-            self.goto(self.referee.best_step(self.state()))
-            self.stopped = "early"
+        if self.stopped is Stop.EARLY:
+            self.goto(self.rules.best_step(self.state()))
+            self.stopped = Stop.EARLY
         return self.stopped
 
-    def finish(self, steps: int | None = None) -> str:
+    def finish(self, steps: int | None = None) -> Stop:
         """Train until the run stops, or for exactly `steps` steps; return why it stopped."""
-        for _ in self.progress(steps):
-            pass
-        return str(self.stopped)
+        for share in self.progress(steps):
+            report(share)
+        assert self.stopped
+        return self.stopped
 
-    def progress(self, steps: int | None = None) -> Iterator[int]:
-        """`finish`, yielding the step number several times a second."""
-        stride = max(1, 20_000_000 // (self.setup.batch * len(self.parameters) + 10_000))
+    def progress(self, steps: int | None = None) -> Iterator[float]:
+        """`finish`, yielding several times a second the share done of the longest that it can take."""
+        most = steps or min(MAX_STEPS, self.setup.train.max_epochs * self.setup.steps_per_epoch)
         while steps is None or self.step < steps:
+            stride = max(1, 20_000_000 // (self.setup.batch * len(self.parameters) + 10_000))
             count = stride if steps is None else min(stride, steps - self.step)
             if self.advance(count, REASONS if steps is None else ()):
                 return
-            yield self.step
+            yield min(1.0, self.step / most)
         self._apply_events()
-        self.stopped = "limit"
-        if not isfinite(self.referee.gauge.loss(self.parameters)):
+        self.stopped = Stop.LIMIT
+        if not isfinite(self.rules.gauge.loss(self.parameters)):
             self._retreat()
 
     def goto(self, step: int, events: int | None = None) -> None:
@@ -147,7 +155,7 @@ class Run:
         elif self.step:
             self.goto(self.step - 1)
 
-    def forward(self, heed: Collection[str] = ()) -> str | None:
+    def forward(self, heed: Collection[Stop] = ()) -> Stop | None:
         """Redo the next event if it is due, and otherwise take a step."""
         if self.applied < len(self.events) and self.events[self.applied].step == self.step:
             self._apply_events(self.applied + 1)
@@ -161,8 +169,8 @@ class Run:
         self._record(Event(step=self.step, set=values, unset=unset))
 
     def set_weight(self, layer: int, unit: int, source: int, value: float) -> None:
-        if not abs(value) <= MAX_PARAMETER:
-            raise TutorError("experiment.weight_range", most=MAX_PARAMETER)
+        if not abs(value) <= self.setup.bound:
+            raise TutorError("experiment.weight_range", most=self.setup.bound)
         self._record(Event(step=self.step, weight=[layer, unit, source], value=value))
 
     def next_step(self) -> Step:
@@ -203,15 +211,15 @@ class Run:
         rows = order[self.cursor : self.cursor + steps * batch]
         xs, ys = setup.x.take(rows, 0).T, setup.y.take(rows, 0).T
         backward, update, parameters = self._model.backward, self._optimizer.update, self.parameters
-        counts_mistakes, bound = setup.is_perceptron, MAX_PARAMETER**2
+        counts_mistakes, bound = setup.is_perceptron, setup.bound
         for start in range(0, len(rows), batch):
             x, y = xs[:, start : start + batch], ys[:, start : start + batch]
             errors = backward(x, y)
             update(x, y)
             # The sum of squares is the quickest test, and is false for NaN too.
             if (
-                not parameters.dot(parameters) < bound
-                and not abs(parameters).max() <= MAX_PARAMETER
+                not parameters.dot(parameters) < bound * bound
+                and not abs(parameters).max() <= bound
             ):
                 return False
             self.step += 1
@@ -222,16 +230,16 @@ class Run:
             self.epoch, self.cursor = self.epoch + 1, 0
         return True
 
-    def _retreat(self) -> str:
+    def _retreat(self) -> Stop:
         """Go back to the last state whose parameters and loss are sound."""
         step = self.step
         self._restore(self.checkpoints[0])
         self.goto(step)
         stride = 1
-        while self.step and not isfinite(self.referee.gauge.loss(self.parameters)):
+        while self.step and not isfinite(self.rules.gauge.loss(self.parameters)):
             self.goto(max(0, self.step - stride))
             stride += stride // 2 + (self.step < step - LOOK_BACK)
-        self.stopped = "diverged"
+        self.stopped = Stop.DIVERGED
         return self.stopped
 
     def _keep_checkpoint(self) -> None:
@@ -258,12 +266,21 @@ class Run:
         self.parameters[:] = state.parameters
         self._optimizer.memory[:], self._optimizer.steps = state.memory, state.optimizer_steps
 
+    def _extend(self, kept: int, event: Event) -> None:
+        """Let an event follow the first `kept` of them, in place of the rest."""
+        before, held = self.setups[kept], self._edited_values[kept]
+        setup = _after(before, event)
+        held += 4 * len(setup.start) + (0 if setup.x is before.x else setup.x.size)
+        if held > max(MAX_EDITED_VALUES, 3 * setup.x.size):
+            raise TutorError("experiment.many_edits")
+        self.events[kept:], self.setups[kept + 1 :] = [event], [setup]
+        self._edited_values[kept + 1 :] = [held]
+
     def _record(self, event: Event) -> None:
         """Add an event here. What had come after this point no longer happens."""
-        setup = _after(self.setup, event)
-        self.events[self.applied :], self.setups[self.applied + 1 :] = [event], [setup]
+        self._extend(self.applied, event)
         self.checkpoints = [state for state in self.checkpoints if state.step <= self.step]
-        self._referees = {k: referee for k, referee in self._referees.items() if k <= self.applied}
+        self._rules = {k: rules for k, rules in self._rules.items() if k <= self.applied}
         self._recent = self._previous = self.stopped = None
         self._apply_events()
 
@@ -279,8 +296,8 @@ class Run:
                 self._carry_over(old, state)
             if event.weight:
                 self.parameters[self.setup.index(*event.weight)] = event.value
-            if self.applied not in self._referees:
-                self._referees[self.applied] = Referee(self.setup, self.state())
+            if self.applied not in self._rules:
+                self._rules[self.applied] = StopRules(self.setup, self.state())
 
     def _carry_over(self, old: Setup, state: State) -> None:
         """Keep the weights through a change, unless it is to their number or to how they start."""

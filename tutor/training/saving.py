@@ -22,18 +22,19 @@ def to_toml(experiment: Experiment) -> str:
     import tomli_w
 
     keys: dict[str, Any] = msgspec.to_builtins(experiment)
+    if experiment.is_likelihood:  # its default depends on the other keys
+        keys.setdefault("train", {})["rate"] = experiment.train.rate
     text = tomli_w.dumps({key: value for key, value in keys.items() if value != {}})
     return LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[0].split()[1:-1])[:-1]}]", text)
 
 
 def setup_of(run: Run) -> Experiment:
-    """The experiment that replays this run, edits and all."""
-    events = run.events[: run.applied]
-    replayed = structs.replace(run.setups[0].experiment, events=events)
-    if all(event.step == 0 for event in events) and np.array_equal(
-        Run(replayed).parameters, run.setup.start
-    ):
-        return run.setup.experiment
+    """The experiment that replays this run, with the edits that lie ahead as well as behind."""
+    replayed = structs.replace(run.setups[0].experiment, events=list(run.events))
+    last = run.setups[-1]
+    is_all_at_start = all(event.step == 0 for event in run.events)
+    if is_all_at_start and np.array_equal(Run(replayed).parameters, last.start):
+        return last.experiment
     return replayed
 
 

@@ -9,11 +9,21 @@ import numpy as np
 
 from tutor.data.dataset import Dataset
 from tutor.models import Array, Model, losses
-from tutor.models.activations import activation
+from tutor.models.activations import TIE, activation
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.models.network import Network, split_layers
-from tutor.training.experiment import Experiment, Layer, Train, default_layers
+from tutor.training.experiment import (
+    LARGEST,
+    MAX_PARAMETER,
+    PLAIN_RATE,
+    Experiment,
+    Layer,
+    Train,
+    default_layers,
+)
 from tutor.training.samples import INPUTS, Samples, load_dataset
+
+TARGET_SHARE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +83,96 @@ class Setup:
     def steps_per_epoch(self) -> int:
         return -(-len(self.samples.train) // self.batch)
 
+    @property
+    def rate(self) -> float:
+        """The rate, unless it adapts."""
+        return PLAIN_RATE if self.train.rate == "auto" else self.train.rate
+
+    @property
+    def init(self) -> str:
+        """How the weights that are not given start."""
+        return self.train.init or ("random" if len(self.activations) > 1 else "zeros")
+
+    @property
+    def adapts_rate(self) -> bool:
+        return self.train.rate == "auto" and self.train.optimizer == "sgd"
+
+    @property
+    def penalty_share(self) -> float:
+        """How much of a penalty falls on the mean loss: it is added once a step."""
+        if self.train.reduce == "mean":
+            return 1.0
+        return self.steps_per_epoch / len(self.samples.train)
+
+    # The data's own sizes, against which a run is judged
+
+    @cached_property
+    def input_sizes(self) -> Array:
+        """Each input's largest value; 1 if it is always 0."""
+        x = self.x[:, : self.sizes[0] or 1]
+        sizes = np.maximum(x.max(axis=0), -x.min(axis=0))
+        return np.where(sizes > 0, sizes, 1.0)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def error_size(self) -> float:
+        """1 for classes. For measured targets their spread, or if they are all alike, their size."""
+        if self.levels or self.loss != "squared":
+            return 1.0
+        y = self.y[self.samples.train]
+        spread = sqrt((y - y[0]).var(axis=0).mean())
+        return min(spread or float(abs(y).max()) or 1.0, LARGEST)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def blind_loss(self) -> float:
+        """The mean loss of a model that ignores its inputs, or a like size if that would be 0."""
+        y = self.y[self.samples.train]
+        if self.loss == "squared":
+            variance = y.var(axis=0).mean() if self.levels else self.error_size**2
+            return float(self.experiment.loss_scale / 2 * y.shape[1] * (variance or 0.25))
+        if self.loss != "cross-entropy":
+            return 1.0
+        shares = y.mean(axis=0)
+        if self.activations[-1] != "softmax":
+            shares = np.append(shares, 1 - shares)
+        return float(np.nansum(-shares * np.log(shares))) or 1.0
+
+    @cached_property
+    def target_loss(self) -> float:
+        """The mean loss at which a network has done well enough."""
+        if self.experiment.model not in ("network", "neuron"):
+            return 0.0
+        if self.train.target_loss is not None:
+            return self.train.target_loss
+        if not self.levels and self.activations in (("identity",), ("relu",)):
+            return 0.0  # it has one best fit, and anything short of that is another line
+        return TARGET_SHARE * self.error_size**2
+
+    @cached_property
+    def bound(self) -> float:
+        """A parameter beyond this has diverged: far more than any fit to this data could need."""
+        if self.is_perceptron:
+            return LARGEST  # its weights grow by no more than a sample at a time
+        largest, smallest = float(self.input_sizes.max()), float(self.input_sizes.min())
+        target = max(1.0, float(abs(self.y).max()))
+        return min(LARGEST, MAX_PARAMETER * max(largest, target, target / smallest))
+
+    @cached_property
+    def tie(self) -> float:
+        """A net input nearer to 0 than this is 0. It is far less than any one update moves it."""
+        if not self.is_perceptron:
+            return TIE
+        smallest = min(1.0, float(self.input_sizes.min()))
+        return max(min(TIE, 1e-6 * self.rate * smallest**2), 1e-300)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def estimates(self) -> dict[str, float]:
+        """A coin's or a Gaussian's exact maximum-likelihood values."""
+        kind = Coin if self.experiment.model == "bernoulli" else Gaussian
+        return kind.estimates(self.x[self.samples.train, 0])
+
     @cached_property
     def is_weight(self) -> Array:
         """1 for each parameter that is a weight, and 0 for each offset."""
@@ -106,9 +206,10 @@ class Setup:
         return model
 
     def network(self, parameters: Array | None = None) -> Network:
-        functions = [activation(name, self.experiment.step_at_zero) for name in self.activations]
+        at_zero = self.experiment.step_at_zero
+        functions = [activation(name, at_zero, self.tie) for name in self.activations]
         if self.is_perceptron:
-            loss = losses.perceptron(self.loss)
+            loss = losses.perceptron(self.loss, self.tie)
         elif self.loss == "squared":
             loss = losses.squared(functions[-1], self.experiment.loss_scale)
         else:
@@ -135,8 +236,7 @@ def layer_specs(experiment: Experiment) -> list[Layer]:
 
 
 def _first_weights(setup: Setup) -> Array:
-    train, blocks = setup.train, []
-    init = train.init or ("random" if len(setup.activations) > 1 else "zeros")
+    train, init, blocks = setup.train, setup.init, []
     for number, layer in enumerate(layer_specs(setup.experiment)):
         inputs, units = setup.sizes[number : number + 2]
         rng, shape = np.random.default_rng([train.seed, number]), (units, inputs + 1)

@@ -128,6 +128,8 @@ class Notation:
 
     def symbol(self, name: Name) -> Symbol:
         """For any of a parameter's roles, this is the parameter's own symbol."""
+        if name.role == "rate" and name.unit:
+            return Symbol("η", (name.unit,))
         if name.role in SHARED:
             return SHARED[name.role]
         if name.role in ("hessian", "inverse"):

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Protocol, Self
 
+from tutor.models.activations import TIE
 from tutor.training.step import Step
 from tutor.worked.expression import Expr, Lazy, Ref, evaluate, nodes
 from tutor.worked.likelihood_lines import CoinLines, GaussianLines
@@ -135,12 +136,13 @@ class Sheet(BaseSheet):
         return self.lines.formula(name)
 
     def _work_out(self, name: Name) -> float:
-        from_engine = self.lines.size > LARGE and not self.known and not self.change
+        tie = self.lines.setup.tie  # the formulas know only the usual one
+        from_engine = (self.lines.size > LARGE or tie < TIE) and not (self.known or self.change)
         expr = None if from_engine else self.expression(name)
         value = self.lines.engine_value(name) if expr is None else self.evaluate(expr)
         # On paper, 0.1 + 0.2 − 0.3 leaves nothing over. A gradient can truly be that small.
         is_exact = self.lines.setup.is_perceptron or name.role in ("net", "new")
-        return 0.0 if self._has_ties and is_exact and abs(value) < 1e-12 else value
+        return 0.0 if self._has_ties and is_exact and abs(value) < tie / 1000 else value
 
 
 def sheet_of(step: Step) -> Sheet:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from tutor.models import Array
-from tutor.training.optimizers import Newton
+from tutor.training.optimizers import Newton, SafeDescent
 from tutor.training.step import Step
 from tutor.worked.expression import (
     ONE,
@@ -27,7 +27,7 @@ from tutor.worked.names import Name
 from tutor.worked.notation import Notation
 
 RATE = Part("rate", Ref(Name("rate")))
-SETTINGS = ("rate", "l1", "l2", "momentum", "beta1", "beta2", "epsilon")
+SETTINGS = ("l1", "l2", "momentum", "beta1", "beta2", "epsilon")
 
 
 class UpdateLines:
@@ -57,9 +57,15 @@ class UpdateLines:
 
     def engine_value(self, name: Name) -> float:
         """What the engine has for a quantity. The given ones have no other source."""
+        optimizer = self.step.optimizer
+        if name.role == "rate":
+            return (
+                float(optimizer.rates[name.unit - 1])
+                if isinstance(optimizer, SafeDescent)
+                else self.setup.rate
+            )
         if name.role in SETTINGS:
             return float(getattr(self.train, name.role))
-        optimizer = self.step.optimizer
         if name.role == "t":
             return optimizer.steps
         if isinstance(optimizer, Newton) and name.role in ("share", "inverse"):
@@ -126,7 +132,9 @@ class UpdateLines:
         return ZERO if self.is_frozen(name) else Sum(terms)
 
     def descent(self, name: Name) -> Expr:
-        return Neg(times(RATE, self.penalised(name)))
+        has_own_rate = self.setup.adapts_rate and len(self.step.before) > 1
+        rate = Part("rate", Ref(Name("rate", unit=name.unit))) if has_own_rate else RATE
+        return Neg(times(rate, self.penalised(name)))
 
     def change_line(self, name: Name) -> Expr:
         if self.is_frozen(name):

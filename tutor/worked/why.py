@@ -79,11 +79,13 @@ def explanation(sheet: Sheet, name: Name) -> str:
         case "change":
             is_rule = setup.is_perceptron and setup.train.optimizer == "sgd"
             keys = [f"change_{setup.loss if is_rule else setup.train.optimizer}"]
+            if setup.adapts_rate:
+                keys.append(f"auto_rate_{family}")
             keys += ["dummy_" + setup.notation] * (not name.source and bool(setup.sizes[0]))
             keys += [key for key in ("l2", "l1") if name.source and getattr(setup.train, key)]
     if role in ("grad", "change") and len(sheet.step.rows) > 1:
         keys.append(f"batch_{setup.train.reduce}")
-    return t("why.space").join(t(f"why.long.{key}") for key in keys)
+    return t("common.space").join(t(f"why.long.{key}") for key in keys)
 
 
 def remark(sheet: Sheet, name: Name) -> str:

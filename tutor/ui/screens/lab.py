@@ -10,6 +10,7 @@ from tutor.control.lab import Lab
 from tutor.control.points import can_edit_points
 from tutor.errors import TutorError
 from tutor.i18n import Message, t
+from tutor.plots.boundary import telling_axes
 from tutor.plots.rows import Action, Row
 from tutor.reports.trace import step_latex, step_text
 from tutor.ui.app import TutorApp
@@ -88,8 +89,11 @@ class LabPane(Pane):
             )
         else:
             parts.append(t("lab.batch", count=len(step.rows)))
-        rate = [] if run.setup.train.optimizer == "newton" else [f"η {run.setup.train.rate:g}"]
-        return " · ".join(parts + rate)
+        if run.setup.adapts_rate:
+            parts.append(f"η {t('settings.value.auto')}")
+        elif run.setup.train.optimizer != "newton":
+            parts.append(f"η {run.setup.rate:g}")
+        return " · ".join(parts)
 
     def keys(self) -> list[Key]:
         if self.quiz:
@@ -264,14 +268,15 @@ class LabPane(Pane):
         self.display.view = views[(at + by) % len(views)]
 
     def _next_axis(self, which: int) -> None:
-        axes, count = list(self.display.axes or (0, 1)), self.lab.run.setup.data.x.shape[1]
+        setup = self.lab.run.setup
+        axes, count = list(self.display.axes or telling_axes(setup)), setup.data.x.shape[1]
         axes[which] = next(
             c % count for c in (axes[which] + 1, axes[which] + 2) if c % count not in axes
         )
         self.display.axes = axes[0], axes[1]
 
     def _toggle_components(self) -> None:
-        self.display.axes = None if self.display.axes else (0, 1)
+        self.display.axes = None if self.display.axes else telling_axes(self.lab.run.setup)
 
     def _surface_axis(self, which: int) -> None:
         """The chosen weight becomes an axis; if it is one already, the one after it does."""

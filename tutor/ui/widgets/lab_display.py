@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from tutor.control.history import scores
 from tutor.control.lab import Lab
 from tutor.i18n import t
+from tutor.plots.boundary import telling_axes
 from tutor.plots.chart import Chart
 from tutor.plots.loss import loss_plot
 from tutor.plots.network import network_line, network_plot
 from tutor.plots.plane import Axes
 from tutor.plots.regions import Plot
 from tutor.plots.rows import Row, Span, beside, box, width_of
+from tutor.training.history import scores
 from tutor.training.setup import Setup
 from tutor.ui.pane import Pane
 from tutor.ui.widgets.lab_views import VIEWS, Frame, Scene, views_of
@@ -75,7 +76,8 @@ class LabDisplay:
         self.revealed: int | None = None
         """While a step is uncovered a line at a time, how many lines show."""
         self.cursor: PointCursor | None = None
-        self.axes: Axes = (0, 1)
+        self.axes: Axes = telling_axes(lab.run.setup)
+        self._columns = lab.run.setup.data.columns
         self.surface: list[Name] = []
         self.chart: Chart | None = None
         self.regions: dict[str, Region] = {}
@@ -117,8 +119,8 @@ class LabDisplay:
         """Drop the choices that a change of model or data has made meaningless."""
         if self.view not in views_of(setup):
             self.view = "boundary"
-        if max(self.axes or (0, 2)) >= max(2, setup.data.x.shape[1]):
-            self.axes = 0, 1
+        if setup.data.columns != self._columns:
+            self.axes, self._columns = telling_axes(setup), setup.data.columns
         if setup.sizes != self._sizes or not self.surface:
             self._sizes, inputs = setup.sizes, setup.sizes[0]
             places = [(1, 1), (1, 2 % (inputs + 1))] if inputs else [(1, 0), (setup.sizes[1], 0)]

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tutor.control.health import examine
-from tutor.control.history import Series, gauges, states_so_far
 from tutor.i18n import t
 from tutor.models import Array
 from tutor.plots.boundary import data_plot
@@ -18,10 +16,13 @@ from tutor.plots.plane import Axes
 from tutor.plots.regions import Plot, class_names, is_multiclass, legend_rows
 from tutor.plots.rows import Row, Span, block, box
 from tutor.plots.surface import surface_plot
+from tutor.training.causes import warning_signs
+from tutor.training.history import Series, gauges, states_so_far
 from tutor.training.measure import Gauge, classes_of, some
 from tutor.training.run import Run
 from tutor.training.samples import Rows
 from tutor.training.setup import Setup
+from tutor.training.symptoms import Symptoms
 from tutor.worked.names import Name
 from tutor.worked.notation import Notation
 
@@ -87,7 +88,10 @@ def _surface(scene: Scene, width: int, height: int) -> Plot:
 
 
 def _gradients(scene: Scene, width: int, height: int) -> Plot:
-    return gradient_plot(*examine(scene.run, scene.curves), width, height)
+    run = scene.run
+    sizes = Symptoms(gauges(run.setup)["train"], run.parameters).gradient_sizes()
+    notes = [found.words for found in warning_signs(run, scene.curves)]
+    return gradient_plot(sizes, notes, width, height)
 
 
 def _confusion(scene: Scene, width: int, height: int) -> Plot:

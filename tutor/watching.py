@@ -1,4 +1,4 @@
-"""How far the reading of a table has come. It is apart from the arguments, which key a cache."""
+"""How far a long piece of work has come, for whoever is watching it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ _watcher: ContextVar[Callable[[float], object] | None] = ContextVar("watcher", d
 
 @contextmanager
 def watched(watcher: Callable[[float], object]) -> Iterator[None]:
-    """While this is open, `watcher` hears what share is done. It may raise, to stop the reading."""
+    """While this is open, `watcher` hears what share is done. It may raise, to stop the work."""
     token = _watcher.set(watcher)
     try:
         yield

@@ -1,0 +1,79 @@
+"""What a model of one layer can make of the samples, whatever their units.
+
+Everything here works on standardised inputs, where rounding cannot hide a column that is small, or
+that varies little about a large value.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from tutor.models import Array, newton
+from tutor.models.separation import CERTAIN, Rivals, Separation
+from tutor.training.experiment import MAX_NEWTON_PARAMETERS
+from tutor.training.measure import Gauge, classes_of, last_layer
+from tutor.training.samples import Features
+
+
+class Lines:
+    def __init__(self, gauge: Gauge, with_offsets: bool = True) -> None:
+        self.gauge, self.setup = gauge, gauge.setup
+        inputs = gauge.x[:-1].T
+        if with_offsets:
+            standard = Features().standardising(inputs)
+        else:
+            standard = Features(spread=self.setup.input_sizes)
+        self.x = standard(inputs).T
+        self._spread = np.asarray(standard.spread)
+        if with_offsets:
+            self.x = np.vstack([self.x, gauge.x[-1]])
+
+    @cached_property
+    def rivals(self) -> Rivals | None:
+        """None where the targets are not one class each, or there are too many weights to try."""
+        setup, y = self.setup, self.gauge.y
+        is_one_each = setup.levels and (len(y) == 1 or ((y == 1).sum(axis=0) == 1).all())
+        if not is_one_each or len(y) * len(self.x) > MAX_NEWTON_PARAMETERS:
+            return None
+        return Rivals(self.x, classes_of(setup, y), max(2, len(y)))
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        return self.rivals.separation() if self.rivals else None
+
+    @property
+    def is_separable(self) -> bool:
+        return bool(self.separation and self.separation.is_complete)
+
+    def margins(self, parameters: Array) -> Array:
+        assert self.rivals
+        z = last_layer(self.setup, parameters, self.gauge.x)[0]
+        return self.rivals.margins_of(z if len(z) > 1 else np.vstack([np.zeros_like(z), z]))
+
+    def separation_at(self, minimum: Array) -> Separation | None:
+        """`separation`, found sooner from parameters at which the cross-entropy has no slope."""
+        return self.rivals.separation(self.margins(minimum) < CERTAIN) if self.rivals else None
+
+    @np.errstate(all="ignore")
+    def possible_gain(self, parameters: Array) -> float:
+        """How far Newton's step would lower the mean loss with its penalty: ½ ∇ᵀH⁻¹∇."""
+        setup, count = self.setup, self.x.shape[1]
+        network = setup.network(parameters)
+        gradient = network.backward(self.gauge.x, self.gauge.y) @ self.x.T / count
+        h = newton.hessian(network, setup.experiment.loss_scale, self.x) / count
+        # A weight on a standardised input is the true weight times the spread.
+        l2, stiffness = setup.train.l2 * setup.penalty_share, np.zeros_like(gradient)
+        gradient[:, : len(self._spread)] += l2 * network.output.w[:, :-1] / self._spread
+        stiffness[:, : len(self._spread)] = l2 / self._spread**2
+        slope = gradient.ravel()
+        return float(slope @ newton.inverse(h + np.diag(stiffness.ravel())) @ slope) / 2
+
+    def least_error(self) -> float | None:
+        """For the best lines, the share of samples in a wrong class, or else the mean squared error."""
+        if self.rivals:
+            is_right = (self.rivals.best_margins() > 1e-9) | self.rivals.is_own
+            return 1 - float(is_right.all(axis=0).mean())
+        if self.setup.levels:
+            return None
+        y = self.gauge.y.T
+        return float(((self.x.T @ np.linalg.lstsq(self.x.T, y)[0] - y) ** 2).mean())

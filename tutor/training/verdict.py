@@ -1,0 +1,72 @@
+"""What a run's stop means, in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutor.data.choices import Some
+from tutor.i18n import Message, t
+from tutor.training.causes import causes
+from tutor.training.run import Run
+from tutor.training.stops import Stop
+from tutor.training.symptoms import Cause, Finding
+
+
+@dataclass(frozen=True)
+class Verdict:
+    stop: Message
+    findings: list[Finding]
+
+    @property
+    def causes(self) -> list[Cause]:
+        return list(dict.fromkeys(found.cause for found in self.findings))
+
+    def __str__(self) -> str:
+        sentences = [self.stop, *(found.words for found in self.findings)]
+        return t("common.space").join(map(str, sentences))
+
+
+def verdict(run: Run) -> Verdict:
+    """For a run that has stopped, or was interrupted before it could."""
+    findings = causes(run) if run.stopped else []
+    if run.stopped is Stop.SEPARABLE and not run.rules.separates_all(run.parameters):
+        return Verdict(_separation(run), findings)
+    facts = {"target": run.setup.target_loss, "patience": run.setup.train.patience}
+    return Verdict(Message(f"stops.{_kind_of_stop(run, bool(findings))}", **facts), findings)
+
+
+def _kind_of_stop(run: Run, has_cause: bool) -> str:
+    setup = run.setup
+    if run.stopped is None:
+        return "interrupted"
+    if run.stopped is Stop.LIMIT and not run.is_at_limit:
+        return "steps"
+    if run.stopped is Stop.LIMIT and has_cause:
+        return "limit_for_cause"
+    if run.stopped is not Stop.CONVERGED:
+        return run.stopped
+    if setup.is_perceptron:
+        return "no_mistakes"
+    if setup.experiment.is_likelihood:
+        return "no_spread" if setup.estimates.get("variance") == 0 else "estimates"
+    if run.rules.gauge.loss(run.parameters) < setup.target_loss:
+        return "target_for_cause" if has_cause else "target"
+    return "flat" if len(setup.activations) > 1 else "minimum"
+
+
+def _separation(run: Run) -> Message:
+    setup, found = run.setup, run.rules.separation
+    if found is None or found.is_complete:
+        return Message("stops.separable")
+    shares = np.ptp(found.weights, axis=0)[: setup.sizes[0]]
+    is_built = bool(setup.samples.features.chosen)
+    names = [
+        setup.input_names[column] if is_built else setup.names.source_of(column)
+        for column in np.flatnonzero(shares > 1e-4 * shares.max()).tolist()
+    ]
+    return Message(
+        "stops.partly_separable",
+        names=Some(dict.fromkeys(names)),
+        count=int(found.samples.sum()),
+        all=len(found.samples),
+    )
