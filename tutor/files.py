@@ -17,7 +17,13 @@ from tutor.i18n import Message, t
 T = TypeVar("T")
 MEGABYTE = 1024 * 1024
 TOML_LIMIT = 5 * MEGABYTE
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "gb18030", "cp1252"]
+ENCODINGS = {  # the library's name for each, and the one that people know
+    "utf_8": "utf-8",
+    "utf_16": "utf-16",
+    "utf_16_le": "utf-16-le",
+    "gb18030": "gbk",
+    "cp1252": "cp1252",
+}
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 PLAIN_PUNCTUATION = {"“": '"', "”": '"', "‘": "'", "’": "'", "【": "[", "】": "]", "、": ","}
 PLAIN_PUNCTUATION |= {"。": ".", "−": "-", "–": "-", "—": "-", "„": '"', "「": '"', "」": '"'}
@@ -35,23 +41,29 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise TutorError("files.unreadable", file=path, cause=error.strerror) from None
 
 
-def decode(data: bytes, file: object, refusal: str = "files.not_text") -> str:
+def decode(
+    data: bytes, file: object, refusal: str = "files.not_text", encoding: str | None = None
+) -> tuple[str, str]:
+    """The text, and the name of the encoding that it was read in."""
     from charset_normalizer import from_bytes
 
     # The library marks down symbols such as θ₂ and ∂ as noise, and here they are expected. So its
     # threshold for noise is raised, and UTF-8 comes first among the encodings that it finds.
     # Only a strong likeness to a Western language may outweigh a few Chinese characters.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=3.0, language_threshold=0.8)
+    allowed = [encoding] if encoding else list(ENCODINGS)
+    matches = from_bytes(data, cp_isolation=allowed, threshold=3.0, language_threshold=0.8)
     best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
-        raise TutorError(refusal, file=file)
+        raise TutorError(refusal, file=file, encoding=encoding)
     text = str(best).lstrip("\ufeff").removesuffix("\x1a")  # DOS ended files with ctrl+Z
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text, encoding or ENCODINGS[best.encoding]
 
 
 def read_text(path: Path) -> str:
     """An experiment, homework or lesson file, however it was encoded."""
-    return decode(read_bytes(path, TOML_LIMIT), path)
+    return decode(read_bytes(path, TOML_LIMIT), path)[0]
 
 
 def parse_toml(

@@ -90,7 +90,12 @@ def test_too_many_words_are_refused_before_the_whole_file_is_read(tmp_path):
     assert read(tmp_path, table, ignore=1).x.shape == (35_000, 61)
 
 
-def test_a_label_spread_over_one_hot_columns_is_warned_of(tmp_path):
-    rows = [[n + 0.5, *(int(n % 3 == k) for k in range(3))] for n in range(9)]
-    assert "--set data.ignore=col2,col3" in str(read(tmp_path, lines(rows)).warnings[0])
-    assert not read(tmp_path, lines([*rows, [9.5, 1, 0, 1]])).warnings
+def test_only_a_comment_directly_above_the_samples_can_name_them(tmp_path):
+    table = "% by length, by weight, by eye\n@relation r\n@data\n" + lines(ROWS)
+    data = read(tmp_path, table)
+    assert (data.columns, data.x.tolist()) == (("col1", "col2"), X)
+
+
+def test_a_separator_inside_cells_does_not_outweigh_the_true_one(tmp_path):
+    rows = [["|".join(["red", "big", "ripe"][: 1 + n % 3]), n / 4, n % 2] for n in range(12)]
+    assert read(tmp_path, lines([["tags", "size", "y"], *rows])).sources == ("tags", "size")

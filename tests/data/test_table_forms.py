@@ -53,6 +53,7 @@ NAMED = {
     "markdown": lines([["", *r, ""] for r in [HEADER, ["---"] * 3, *ROWS]], " | "),
     "code fence": f"```csv\n{CLEAN}```\n",
     "quoted": lines([[f'"{cell}"' for cell in row] for row in [HEADER, *ROWS]]),
+    "rows quoted whole": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
     "single quotes": lines([[f"'{cell}'" for cell in row] for row in [HEADER, *ROWS]]),
     "trailing separators": CLEAN.replace("\n", ",,\n") + ",,,,\n,,,,\n",
     "trailing separators under the header": each(lambda i, *row: [*row, ""]),

@@ -55,14 +55,14 @@ def test_one_of_three_classes_can_be_set_against_the_rest(tmp_path):
 
 @pytest.mark.parametrize(("count", "classes"), [(10, 10), (11, 0)])
 def test_a_label_of_over_ten_numbers_is_a_measurement(tmp_path, count, classes):
-    data = read(tmp_path, lines([[i * 0.3, i % count + 0.5] for i in range(30)]))
+    data = read(tmp_path, lines([[i * 0.3, i % count] for i in range(30)]))
     assert len(data.classes) == classes
 
 
-def test_a_short_table_of_measurements_says_how_to_fit_them(tmp_path):
-    table = labelled([1.5, 2.5, 3.1, 4.7, 5.2, 6.0, 7.9])
-    assert "--set data.task=values" in describe(read(tmp_path, table))[0]
-    assert read(tmp_path, table, task="values").y[:3, 0].tolist() == [1.5, 2.5, 3.1]
+@pytest.mark.parametrize("values", [[1.5, 2.5, 3.1, 4.7, 5.2, 6.0, 6.0], [2, 4, 6, 8, 10, 12, 15]])
+def test_a_short_label_that_hardly_repeats_is_a_measurement(tmp_path, values):
+    data = read(tmp_path, labelled(values))
+    assert (data.classes, data.y[:, 0].tolist()) == ((), values)
 
 
 @pytest.mark.parametrize("header", [[], [["colour", "size", "ripe"]]])
@@ -129,9 +129,12 @@ def test_years_can_name_columns(tmp_path):
     assert (data.columns, len(data.x)) == (("2021", "2022", "2023"), 6)
 
 
-def test_a_likely_label_in_front_is_pointed_out(tmp_path):
-    data = read(tmp_path, lines([[1 + i % 3, i / 7, 700 + i * 9] for i in range(30)]))
-    assert data.label == "col3" and "--set data.label=col1" in " ".join(describe(data))
+def test_names_are_left_out_and_the_report_says_so(tmp_path):
+    data = read(
+        tmp_path, lines([["who", *HEADER], *[[n, *r] for n, r in zip(NAMES, ROWS, strict=True)]])
+    )
+    assert data.x.tolist() == X
+    assert "Left out: who (names" in " ".join(describe(data))
 
 
 def test_columns_of_one_name_stay_apart(tmp_path):
@@ -174,9 +177,46 @@ QUESTIONS = {
     "spaces and tabs": (lines([f"{a} {b}\t{y}"] for a, b, y in ROWS), ["data.separator=space"]),
     "stray label": (labelled([1, 0, "x", 0, 0, 1, 0]), ["row 4", "ripe"]),
     "infinity": (CLEAN.replace("1430", "inf"), ["row 4", "inf"]),
-    "names": (
-        lines([["who", *HEADER], *[[n, *r] for n, r in zip(NAMES, ROWS, strict=True)]]),
-        ["who", "Ann Lee", "--set data.ignore=who"],
+    "classes in front": (
+        lines([["Kind", "a", "b"], *[[1 + i % 3, i / 7, 700 + i * 9] for i in range(30)]]),
+        ["Kind (1, 2, 3)", "--set data.label=Kind"],
+    ),
+    "y in front": (
+        lines([["y", "x1", "x2"], *[[i / 3, i / 7, i * i] for i in range(12)]]),
+        ["data.label=y"],
+    ),
+    "a feature's name last": (
+        lines([["bought", "spent", "sex"], *[[i % 2, i / 7, "MF"[i % 3 > 0]] for i in range(12)]]),
+        ["data.label=bought"],
+    ),
+    "few values": (labelled([1, 2, 3, 5, 5, 8, 8]), ["measurement", "data.task=values"]),
+    "a class mistyped": (
+        labelled(["yes", "no", "yse", "no", "no", "yes", "yes"]),
+        ["row 4", "yse"],
+    ),
+    "a class far off": (labelled([1, 0, 11, 0, 0, 1, 1]), ["row 4", "“11”"]),
+    "two rows": ("0.7,0.6,0.3,0.2,0.4,0.587\n0.1,0.3,0.2,0.5,0.9,0.429\n", ["sideways"]),
+    "points that may be thousands": (
+        "rent;ok\n800;0\n950;0\n1.200;1\n2.500;1\n",
+        ["row 4", "1.200 is 1200", "data.decimal=,"],
+    ),
+    "points beside hundreds": ("rent,ok\n800,0\n950,0\n1.200,1\n2.500,1\n", ["1.200"]),
+    "a unit on some cells": (
+        CLEAN.replace("1430", "1.43kg"),
+        ["row 4", "1.43kg", "data.units=same"],
+    ),
+    "letters that may be multiples": (CLEAN.replace("1430", "1.43K"), ["data.units=multiples"]),
+    "two units": (
+        lines([HEADER, *[[a, f"{b}{'kg' if a < 0 else 'g'}", y] for a, b, y in ROWS]]),
+        ["1430kg"],
+    ),
+    "a long code": (
+        lines([1_000_003 + i * 7919 % 5000, i % 5, i % 3, i % 2] for i in range(20)),
+        ["col1", "code", "data.ignore=col1", "data.keep=col1"],
+    ),
+    "a named count": (
+        lines([["hours", *HEADER], *[[i, *row] for i, row in enumerate(ROWS, 1)]]),
+        ["hours (1, 2, 3)", "data.keep=hours"],
     ),
     "dates": (
         lines([["day", *HEADER], *[[f"2024-06-0{i + 1}", *r] for i, r in enumerate(ROWS)]]),
@@ -246,3 +286,96 @@ def test_names_lose_what_a_terminal_would_obey(tmp_path):
     data = read(tmp_path, lines([["\x1b[31m[/b]", "a\x07\u202eb", "{y}"], *ROWS]))
     assert (data.columns, data.label) == (("[/b]", "a b"), "{y}")
     assert "Label: {y}." in describe(data)[1]
+
+
+@pytest.mark.parametrize(
+    ("cells", "choices", "values"),
+    [
+        ("3500 9000 1.2万 10万", {}, [3500, 9000, 12_000, 100_000]),
+        ("3500元 1.2万元 2千元 0.3亿元", {}, [3500, 12_000, 2000, 30_000_000]),
+        ("800 900 1.2k 25k", {}, [800, 900, 1200, 25_000]),
+        ("$800 $1.5K $2M $1B", {"units": "multiples"}, [800, 1500, 2e6, 1e9]),
+        ("8 9 12cm 25cm", {"units": "same"}, [8, 9, 12, 25]),
+        ("0 9km 12km 25km", {}, [0, 9, 12, 25]),
+        ("800 950 1.200 2.500", {"decimal": ","}, [800, 950, 1200, 2500]),
+        ("1.125 2 1.200 2.500", {}, [1.125, 2, 1.2, 2.5]),
+    ],
+)
+def test_multiples_and_units_keep_a_numbers_size(tmp_path, cells, choices, values):
+    table = lines([["sales", "hit"], *zip(cells.split(), [0, 0, 1, 1], strict=True)])
+    assert read(tmp_path, table, **choices).x[:, 0].tolist() == values
+
+
+def test_x1_is_a_feature_even_if_it_counts_the_rows(tmp_path):
+    table = lines([["x1", "x2", "y"], *[[i, b, y] for i, (_, b, y) in enumerate(ROWS, 1)]])
+    assert read(tmp_path, table).columns == ("x1", "x2")
+
+
+def test_every_question_comes_in_one_round_and_their_answers_add_up(tmp_path):
+    rows = [
+        [
+            i + 1,
+            i % 2,
+            f"traveller {chr(97 + i)}",
+            f"2024-06-{i + 1:02}",
+            20.5 + i,
+            7.25 * i,
+            "SCQ"[i % 3],
+        ]
+        for i in range(24)
+    ]
+    rows[5][4] = "old"
+    path = saved(
+        tmp_path, lines([["TripId", "Arrived", "Name", "Day", "Age", "Fare", "Port"], *rows])
+    )
+    asked = tutor("train", path).err
+    answers = ["data.label=Arrived", "data.ignore=Age", "data.ignore=Day"]
+    assert all(f"--set {answer} " in asked for answer in answers), asked
+    options = [part for answer in answers for part in ("--set", answer)]
+    data = tutor("train", path, *options, "--format", "json").json["data"]
+    assert (data["features"], data["ignored"]) == (
+        ["Fare", "Port"],
+        ["TripId", "Name", "Day", "Age"],
+    )
+
+
+@pytest.mark.parametrize("in_front", [True, False])
+@pytest.mark.parametrize("label", [[], ["--set", "data.label=3"]])
+def test_a_label_in_several_columns_is_offered_as_one(tmp_path, in_front, label):
+    rows = [([int(n % 3 == k) for k in range(3)], [n * 0.37 % 2, n / 7]) for n in range(21)]
+    path = saved(tmp_path, lines(flags + x if in_front else x + flags for flags, x in rows))
+    setting = "data.label=1,2,3" if in_front else "data.label=3,4,5"
+    assert f"--set {setting} " in tutor("train", path, *label).err
+    data = tutor("train", path, "--set", setting, "--format", "json").json["data"]
+    assert (len(data["classes"]), len(data["features"])) == (3, 2)
+
+
+def test_a_copy_of_the_label_is_pointed_out(tmp_path):
+    rows = [[n / 7, n % 3 + 5, "abc"[n % 3]] for n in range(18)]
+    assert (
+        "--set data.ignore=code"
+        in describe(read(tmp_path, lines([["x", "code", "kind"], *rows])))[0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("x,y\n1,录取\n2,未录取\n3,录取\n", "gbk"), ("Temp °C,rain\n10,1\n12,0\n9,1\n", "cp1252")],
+)
+def test_the_report_names_the_encoding_and_a_key_settles_it(tmp_path, text, encoding):
+    guessed = read(tmp_path, text.encode(encoding))
+    assert f"read as {guessed.encoding.upper()}" in " ".join(describe(guessed))
+    assert f"--set data.encoding={encoding}" in " ".join(describe(guessed))
+    data, clean = read(tmp_path, text.encode(encoding), encoding=encoding), read(tmp_path, text)
+    assert (data.columns, data.classes) == (clean.columns, clean.classes)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "GB2312", "latin-1", "windows-1252", "UTF8", "big5"])
+def test_plain_text_is_the_same_in_any_named_encoding(tmp_path, encoding):
+    assert read(tmp_path, CLEAN, encoding=encoding).x.tolist() == X
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "rot13", "no such"])
+def test_an_encoding_that_does_not_fit_is_refused(tmp_path, encoding):
+    with pytest.raises(TutorError, match="not text in the encoding"):
+        read(tmp_path, CLEAN.replace("size", "größe"), encoding=encoding)

@@ -48,12 +48,12 @@ async def test_the_lab_opens_on_the_features_and_class_that_were_chosen(tmp_path
 async def test_a_question_is_answered_by_a_click_and_undone_by_a_key(tmp_path):
     async with previewing(tmp_path, lines([HEADER[::-1], *[row[::-1] for row in ROWS]])) as me:
         await press(me, "enter")
-        assert "could be the label" in me.text
+        assert "may not be the label" in me.text
         await me.pilot.click(me.app.top.canvas, offset=(6, 4))  # the first answer
         await press(me)
         assert "Label: ripe" in me.text
         await press(me, "u")
-        assert "could be the label" in me.text
+        assert "may not be the label" in me.text
         await press(me, "down", "y", "t", "enter")
         assert (data_in_lab(me).label, data_in_lab(me).classes) == ("weight", ())
 

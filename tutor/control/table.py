@@ -19,7 +19,7 @@ from tutor.training.experiment import Experiment
 from tutor.training.overrides import overridden
 from tutor.watching import watched
 
-BY_COLUMN = ("label", "features", "ignore", "text", "positive", "task")
+BY_COLUMN = ("label", "features", "ignore", "keep", "text", "positive", "task")
 """Keys that lose their meaning once the columns are found anew."""
 RESHAPING = {"sheet", "separator", "transpose", "header"}
 
@@ -105,7 +105,8 @@ class Preview:
         """ "label", "feature" or "unused". While there is a problem, only as far as it is known."""
         table, dataset = self.reading.table, self.reading.dataset
         if dataset:
-            is_label, is_used = column.name == dataset.label, column.name in dataset.sources
+            is_label = column.name == dataset.label or column in self._named("label")
+            is_used = column.name in dataset.sources
         else:
             is_label, wanted = column in self._named("label"), self._named("features")
             is_used = column in wanted if wanted else not (table and unused(table, column))
@@ -153,7 +154,7 @@ class Preview:
         dataset, is_forced = self.reading.dataset, column in self._named("text")
         if column.words and not is_forced:
             raise TutorError("preview.is_words", name=column.name)
-        if dataset and self.role(column) == "label" and not is_forced:
+        if dataset and column.name == dataset.label and not is_forced:
             self.change(task="values" if dataset.classes else "classes", positive=None)
         else:
             text = self._without("text", column) + [column.reference] * (not is_forced)
@@ -164,8 +165,9 @@ class Preview:
         dataset = self.reading.dataset
         if not (dataset and dataset.classes):
             raise TutorError("preview.no_classes")
-        label = next(column for column in self.columns if column.name == dataset.label)
-        if len(dataset.classes) > 2 or dataset.classes[0] in (names := label.spelled(label.levels)):
+        labels = [column for column in self.columns if self.role(column) == "label"]
+        names = [c.name for c in labels] if labels[1:] else labels[0].spelled(labels[0].levels)
+        if len(dataset.classes) > 2 or dataset.classes[0] in names:
             self.change(positive=dataset.classes[0])
         else:
             later = names[names.index(dataset.classes[1]) + 1 :]
@@ -180,7 +182,8 @@ class Preview:
     def _same_label(self) -> dict[str, Any]:
         """Fewer candidates must not move a label that the reader chose."""
         labels = [column for column in self.columns if self.role(column) == "label"]
-        return {"label": labels[0].reference} if labels else {}
+        references = [column.reference for column in labels]
+        return {"label": references if labels[1:] else references[0]} if labels else {}
 
     def _named(self, key: str) -> list[Column]:
         try:

@@ -19,6 +19,10 @@ SHAPE = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)(?P<power>[eE][-+]?\d+)?"
     r" ?(?P<unit>[%$€£¥]|°?[^\W\d_]{1,6}[23]?(?:/[^\W\d_]{1,3}[23]?)?|°)?(?(open)\)|(?P<after>-)?)"
 )
+ZEROS = {"k": 3, "千": 3, "万": 4, "萬": 4, "百万": 6, "千万": 7, "亿": 8, "億": 8, "万亿": 12}
+MULTIPLE = re.compile("万亿|[百千]万|[万萬亿億]|千(?=元|$)|k$")
+LETTER_ZEROS = {"K": 3, "w": 4, "W": 4, "m": 6, "M": 6, "B": 9, "bn": 9}
+"""These may be multiples, or units such as kelvins, watts and metres."""
 DIGITS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:(?:{group}\d\d)*{group}\d{{3}}|(?:[{group} '’]\d{{3}})+))"
@@ -34,6 +38,7 @@ class Figure(NamedTuple):
     by_point: float | None
     by_comma: float | None
     unit: str = ""
+    is_multiplied: bool = False
 
     def value(self, mark: str) -> float | None:
         return self.by_point if mark == "." else self.by_comma
@@ -70,14 +75,28 @@ def figure(cell: str) -> Figure | None:
             return None
     bracket, sign, money, inner, digits, power, unit, after = found.groups("")
     minus = "-" if bracket or inner or after or sign == "-" else ""
+    zeros = 0
+    if multiple := MULTIPLE.match(unit):
+        zeros, unit = ZEROS[multiple[0]], unit[multiple.end() :]
     values: list[float | None] = [None, None]
     for side, (mark, pattern) in enumerate(DIGITS.items()):
         if pattern.fullmatch(digits):
             whole, _, fraction = digits.partition(mark)
             whole = whole if whole.isdecimal() else re.sub(r"\D", "", whole)
-            value = float(f"{minus}{whole}.{fraction}{power}")
+            value = float(f"{minus}{whole}.{fraction}e{int(power[1:] or 0) + zeros}")
             values[side] = value if math.isfinite(value) else None
-    return None if values == [None, None] else Figure(values[0], values[1], money + unit)
+    return (
+        None if values == [None, None] else Figure(values[0], values[1], money + unit, bool(zeros))
+    )
+
+
+def multiplied(number: Figure) -> Figure:
+    """With a letter such as K or M taken for a multiple."""
+    letter = number.unit.lstrip("$€£¥")
+    if letter not in LETTER_ZEROS:
+        return number
+    point, comma = (value and value * 10 ** LETTER_ZEROS[letter] for value in number[:2])
+    return Figure(point, comma, number.unit.removesuffix(letter), is_multiplied=True)
 
 
 def written(value: float) -> str:

@@ -18,17 +18,33 @@ class Choices(Struct, frozen=True, kw_only=True):
     """The keys of [data] that bear on a table. None leaves the matter to the reader."""
 
     sheet: Reference | None = None
+    encoding: str | None = None
     separator: str | None = None
     transpose: bool | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
+    units: Literal["same", "multiples"] | None = None
     text: References = None
     missing: tuple[int | float | str, ...] | int | float | str | None = None
-    label: Reference | None = None
+    label: References = None
     features: References = None
     ignore: References = None
+    keep: References = None
     positive: bool | int | float | str | None = None
     task: Literal["classes", "values"] | None = None
+
+    @property
+    def source(self) -> "Source":
+        return Source(self.sheet, self.encoding, self.separator, bool(self.transpose))
+
+
+class Source(NamedTuple):
+    """The choices that decide what the cells are."""
+
+    sheet: Reference | None
+    encoding: str | None
+    separator: str | None
+    transpose: bool
 
 
 class Option(NamedTuple):
@@ -58,6 +74,8 @@ class Question(TutorError):
     ) -> None:
         super().__init__(key, place=place, **values)
         self.options = tuple(options)
+        self.later: list[Question] = []
+        """The other questions of the same round."""
 
     def also(self, options: Iterable[Option]) -> "Question":
         """The same question, with more answers."""
@@ -66,7 +84,15 @@ class Question(TutorError):
 
     def __str__(self) -> str:
         answers = (f"  {option}   {option.words}" for option in self.options)
-        return "\n".join([super().__str__(), *answers])
+        return "\n".join([super().__str__(), *answers, *map(str, self.later)])
+
+
+def ask(questions: Iterable[Question]) -> None:
+    """Raise all of them as one, if there are any."""
+    if found := list(questions):
+        first = found[0].also(())  # a copy, as a column keeps its own
+        first.later = found[1:]
+        raise first
 
 
 class Some:
@@ -78,6 +104,10 @@ class Some:
     def __str__(self) -> str:
         shown = [brief(str(item)) for item in self.items[: self.most]]
         return listed(shown) + "…" * (len(self.items) > self.most)
+
+
+def as_list(given: object) -> list[object]:
+    return [] if given is None else list(given) if isinstance(given, tuple | list) else [given]
 
 
 def brief(text: str, most: int = 40) -> str:

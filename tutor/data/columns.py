@@ -8,8 +8,28 @@ from functools import cached_property
 
 import numpy as np
 
-from tutor.data.cells import DASHES, MISSING, NO_NUMBER, Figure, figure, fold, tidy, written
-from tutor.data.choices import Choices, Option, Question, Reference, References, Some, at_row, brief
+from tutor.data.cells import (
+    DASHES,
+    MISSING,
+    NO_NUMBER,
+    Figure,
+    figure,
+    fold,
+    multiplied,
+    tidy,
+    written,
+)
+from tutor.data.choices import (
+    Choices,
+    Option,
+    Question,
+    Reference,
+    References,
+    Some,
+    as_list,
+    at_row,
+    brief,
+)
 from tutor.data.grid import END, Integers
 from tutor.data.layout import Layout
 from tutor.data.numbers import (
@@ -17,6 +37,7 @@ from tutor.data.numbers import (
     SURELY,
     are_words,
     formatted_numbers,
+    is_plain_percent,
     plain_numbers,
     sure_mark,
     with_unit,
@@ -27,10 +48,8 @@ from tutor.models import Array
 from tutor.watching import report
 
 SHOWN = 60
-DECIMAL_OPTIONS = (
-    Option(Message("table.answer.point"), "decimal", "."),
-    Option(Message("table.answer.comma"), "decimal", ","),
-)
+DOTTED = re.compile(r"\0[-+$€ ]*[1-9]\d{0,2}\.\d{3}(?!\d)")
+HUNDREDS = re.compile(r"\0[-+$€ ]*\d{3}(?![\d.,eE])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +92,7 @@ class Table:
     """Each sample's row in the file."""
     has_header: bool
     notes: tuple[Message, ...]
-
-
-def as_list(given: object) -> list[object]:
-    return [] if given is None else list(given) if isinstance(given, tuple | list) else [given]
+    encoding: str | None
 
 
 def find(columns: Sequence[Column], given: References, key: str) -> list[Column]:
@@ -99,6 +115,11 @@ def find(columns: Sequence[Column], given: References, key: str) -> list[Column]
     return list(dict.fromkeys(found))
 
 
+def leaving_out(columns: Sequence[Column], choices: Choices) -> Option:
+    words = Message("table.answer.ignore", names=Some(column.name for column in columns))
+    return Option(words, "ignore", [*as_list(choices.ignore), *(c.reference for c in columns)])
+
+
 def read_columns(layout: Layout, choices: Choices) -> Table:
     bare = _bare_columns(layout)
     as_text = find(list(bare.values()), choices.text, "text")
@@ -107,7 +128,9 @@ def read_columns(layout: Layout, choices: Choices) -> Table:
     for index, column in bare.items():
         columns.append(reader.read(column, layout.cells(index)))
         report(0.6 + 0.4 * len(columns) / len(bare))
-    table = Table(columns, reader.numbers, layout.names is not None, layout.notes)
+    table = Table(
+        columns, reader.numbers, layout.names is not None, layout.notes, layout.grid.encoding
+    )
     return _without_sums(table)
 
 
@@ -176,8 +199,11 @@ class Reader:
         if self.choices.decimal and (separator or "," in joined):
             return self.choices.decimal
         if "," not in joined:
-            is_grouped = "." in joined and separator and self.table_mark == ","
-            return "," if is_grouped and not SURELY["."].search(joined) else "."
+            if not (separator and "." in joined) or SURELY["."].search(joined):
+                return "."
+            # 1.200 is in doubt beside 950, and between the semicolons that go with decimal commas.
+            is_in_doubt = DOTTED.search(joined) and (separator == ";" or HUNDREDS.search(joined))
+            return self.table_mark or (None if is_in_doubt else ".")
         if own := sure_mark(joined) or self.table_mark:
             return own
         return "." if separator == "," or re.search(r",\d{3},", joined) else None
@@ -193,27 +219,54 @@ class Reader:
                 strays[cell] = count
                 if len(strays) > 1000 + len(figures):
                     return self._words(column, cells)
+        if self.choices.units == "multiples":
+            figures = {cell: multiplied(found) for cell, found in figures.items()}
+        numbers: dict[str, float] = {}
         units: Counter[str] = Counter()
         for cell, found in figures.items():
-            units[found.unit] += counts[cell]
-        unit = max(units, key=units.__getitem__, default="")
-        allowed = {"", unit, "%"} if not unit else {"", unit}
-        numbers: dict[str, float] = {}
-        for cell, found in figures.items():
             value = found.value(mark or ("." if found.by_point is not None else ","))
-            if found.unit in allowed and value is not None:
-                numbers[cell] = value
-            else:
+            if value is None:
                 strays[cell] = counts[cell]
+            else:
+                numbers[cell] = value
+                units[found.unit] += counts[cell] if value or found.unit else 0  # 0 needs none
+        unit = max((unit for unit in units if unit), key=units.__getitem__, default="")
         if are_words(counts, numbers, strays, unit):
             return self._words(column, cells)
         values = np.array([numbers.get(cell, np.nan) for cell in cells])
         is_marked = np.array([cell in figures and bool(figures[cell].unit) for cell in cells])
-        notes = with_unit(column.name, values, is_marked, unit or "%" * ("%" in units))
+        is_agreed = self.choices.units == "same" or is_plain_percent(
+            column.name, values, is_marked, unit
+        )
+        notes = with_unit(column.name, values, is_marked, unit)
         column = replace(column, values=values, notes=notes)
         if strays:
             return replace(column, question=self._stray(column, cells, list(strays)))
+        if len((+units).keys() - {""} if is_agreed else +units) > 1:
+            return replace(column, question=self._which_unit(column, cells, figures, +units))
         return self._grouped(column, cells, figures, mark)
+
+    def _which_unit(
+        self, column: Column, cells: list[str], figures: dict[str, Figure], units: Counter[str]
+    ) -> Question:
+        """A unit that only some cells have may change their size, so it is never just dropped."""
+        examples = {found.unit: cell for cell, found in reversed(figures.items())}
+        usual, *_, rare = (unit for unit, _ in units.most_common())
+        odd = [cell for cell, found in figures.items() if found.unit != usual]
+        options = list(self._stray(column, cells, odd).options)
+        if len(units) == 2 and "" in units:
+            options.insert(
+                0, Option(Message("table.answer.same", unit=usual + rare), "units", "same")
+            )
+        if any(multiplied(found) != found for found in figures.values()):
+            options.insert(0, Option(Message("table.answer.multiples"), "units", "multiples"))
+        place = at_row(self.numbers[cells.index(examples[rare])])
+        facts = {
+            "name": column.name,
+            "word": brief(examples[rare]),
+            "usual": brief(examples[usual]),
+        }
+        return Question("table.which_unit", options, place=place, **facts)
 
     def _grouped(
         self, column: Column, cells: list[str], figures: dict[str, Figure], mark: str | None
@@ -221,14 +274,22 @@ class Reader:
         """Say how a cell such as 1,234 was read, or ask if nothing shows it."""
         unsure = next((c for c, f in figures.items() if None not in f and f[0] != f[1]), None)
         if unsure and mark is None:
+            readings = ((each, written(figures[unsure].value(each) or 0)) for each in OTHER_MARK)
+            options = [
+                Option(Message("table.answer.decimal", cell=unsure, value=value), "decimal", each)
+                for each, value in readings
+            ]
             place = at_row(self.numbers[cells.index(unsure)])
-            question = Question("table.which_decimal", DECIMAL_OPTIONS, place=place, cell=unsure)
+            question = Question("table.which_decimal", options, place=place, cell=unsure)
             return replace(column, question=question)
+        told = next((cell for cell, found in figures.items() if found.is_multiplied), None)
         if unsure and mark and OTHER_MARK[mark] in unsure:
-            value = written(figures[unsure].value(mark) or 0)
-            note = Message("table.grouped", name=column.name, cell=unsure, value=value)
-            return replace(column, notes=(*column.notes, note))
-        return column
+            told = unsure
+        if not told:
+            return column
+        value = written(column.values[cells.index(told)])
+        note = Message("table.grouped", name=column.name, cell=told, value=value)
+        return replace(column, notes=(*column.notes, note))
 
     def _stray(self, column: Column, cells: list[str], strays: list[str]) -> Question:
         strays_set = set(strays)
@@ -287,4 +348,4 @@ def _without_sums(table: Table) -> Table:
         return table
     columns = [replace(column, values=column.values[:-1]) for column in table.columns]
     note = Message("table.totals", rows=table.numbers[-1], count=1)
-    return Table(columns, table.numbers[:-1], table.has_header, (*table.notes, note))
+    return replace(table, columns=columns, numbers=table.numbers[:-1], notes=(*table.notes, note))

@@ -24,6 +24,7 @@ class Dataset:
     ignored: dict[str, Message] = field(default_factory=dict)
     """A table's columns that were left out, and why."""
     dropped_rows: int = 0
+    encoding: str | None = None
     notes: tuple[Message, ...] = ()
     """Anything else that the learner should know of how a table was read."""
     warnings: tuple[Message, ...] = ()

@@ -2,8 +2,10 @@
 
 import csv
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import median_high
@@ -11,7 +13,7 @@ from statistics import median_high
 import numpy as np
 from numpy.typing import NDArray
 
-from tutor.data.choices import Option, Question, at_row
+from tutor.data.choices import Option, Question, Some, Source, at_row
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
 from tutor.errors import TutorError, suggestion
 from tutor.files import MEGABYTE, decode, read_bytes
@@ -27,6 +29,7 @@ OPENING = MEGABYTE // 4
 LONGEST_LINE = 4 * MEGABYTE
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+USUAL_ENCODINGS = ("utf-8", "gbk", "cp1252")
 END = "\0"
 
 COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]|N/A)|%|//|@|```)")
@@ -35,6 +38,8 @@ EXPERIMENT = re.compile(r"^ *model *= *\S", re.M)
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
 ALIGNED = re.compile(r"\d  +[-+.]?\d|(?<![\d.])\d*\.\d+ [-+]?\d*\.\d")
 """Spaces that part two numbers, so that a tab in the same line is only more space."""
+QUOTED_ROW = re.compile(r'"((?:[^"]|"")*)"')
+"""As a spreadsheet saves a row that it has kept in one cell."""
 WIDE_PUNCTUATION = {"，": ",", "、": ",", "；": ";", "\u3000": " ", "\xa0": " "}
 
 Numbered = tuple[int, list[str]]
@@ -55,7 +60,8 @@ class Grid:
     """How many of them are not empty."""
     separator: str
     """Empty for a workbook."""
-    notes: tuple[Message, ...]
+    notes: tuple[Message, ...] = ()
+    encoding: str | None = None
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -72,32 +78,43 @@ class Grid:
         return [list(row) for row in zip(*columns, strict=True)]
 
 
-def read_grid(path: Path, sheet: int | str | None, separator: str | None, turned: bool) -> Grid:
+def read_grid(path: Path, source: Source) -> Grid:
     data = read_bytes(path, MAX_BYTES)
     notes: list[Message] = []
     if data.startswith(WORKBOOK_SIGNATURES):
         from tutor.data.workbook import sheet_rows
 
-        separator = ""
-        rows, count = sheet_rows(data, sheet, notes)
+        separator, encoding = "", None
+        rows, count = sheet_rows(data, source.sheet, notes)
     else:
-        text = decode(data, path, "table.not_text")
+        text, encoding = _text(data, source.encoding, notes)
         del data
-        rows, count, separator = _text_rows(text, separator)
+        rows, count, separator = _text_rows(text, source.separator)
         del text
-    if turned:
+    if source.transpose:
         rows = _turned(rows)
         notes.append(Message("table.turned"))
-    return _gathered(rows, count, separator, tuple(notes))
+    return replace(_gathered(rows, count, separator), notes=tuple(notes), encoding=encoding)
 
 
-def read_opening(path: Path, separator: str | None) -> Grid | None:
+def read_opening(path: Path, source: Source) -> Grid | None:
     """The first rows of a long text file. A workbook can only be read whole."""
     data = read_bytes(path, MAX_BYTES)
     if len(data) < 8 * OPENING or data.startswith(WORKBOOK_SIGNATURES):
         return None
-    text = decode(data, path, "table.not_text")[:OPENING].rpartition("\n")[0]
-    return _gathered(*_text_rows(text, separator), ())
+    text = _text(data, source.encoding, [])[0][:OPENING].rpartition("\n")[0]
+    return _gathered(*_text_rows(text, source.separator))
+
+
+def _text(data: bytes, chosen: str | None, notes: list[Message]) -> tuple[str, str]:
+    """A few bytes can be valid in several encodings, so a note names the one that was used."""
+    text, encoding = decode(
+        data, "", "table.not_in_encoding" if chosen else "table.not_text", chosen
+    )
+    if not (chosen or text.isascii() or data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))):
+        others = (Option("", "encoding", name) for name in USUAL_ENCODINGS if name != encoding)
+        notes.append(Message("table.encoding", name=encoding.upper(), settings=Some(others)))
+    return text, encoding
 
 
 def too_many_rows() -> TutorError:
@@ -120,6 +137,8 @@ def _text_rows(text: str, chosen: str | None) -> tuple[Iterator[Numbered], int, 
         chosen, text = chosen or declared[1], text[declared.end() - 1 :]
     if max(map(len, lines := text.split("\n"))) > LONGEST_LINE:
         raise TutorError("table.long_line")
+    if sum(bool(QUOTED_ROW.fullmatch(line)) for line in lines[:MARGIN]) > len(lines[:MARGIN]) / 2:
+        lines = [line[1:-1].replace('""', '"') if line[:1] == '"' else line for line in lines]
     written = [line for line in lines if line.strip(' \t,;"')]
     if len(written) > TALLEST and sum(line.count('"') % 2 for line in written[:1000]) < 2:
         raise too_many_rows()  # with line breaks inside cells, only parsing can tell
@@ -154,22 +173,29 @@ def _named_separator(name: str) -> str:
 
 
 def _detected_separator(lines: list[str]) -> str:
-    from clevercsv import Detector
-
-    lines = [line for line in lines[: 2 * MARGIN] if not COMMENT.match(line)] or lines
-    lines = [line[:600] for line in lines[:MARGIN]]
-    sample = "\n".join(line.replace("\t", " ") if ALIGNED.search(line) else line for line in lines)
-    # Only the separator is in question, so words, quotations and padding are taken out of the way.
-    sample = sample.translate(str.maketrans(WIDE_PUNCTUATION))
-    sample = re.sub(r'(?:"[^"]*"|[^\d\s.,;|+-])+', "a", sample)
-    sample = re.sub(r" ?([,;|\t\n]) ?", r"\1", re.sub(" +", " ", sample)).strip(" ")
-    sample = re.sub(r"[,;]+$", "", sample, flags=re.M) if " " in sample else sample
-    dialect = Detector().detect(sample, delimiters=SEPARATORS.values())
-    if dialect is None:
-        present = [name for name, separator in SEPARATORS.items() if separator in sample]
+    """The library is shown the usual shapes of line, without titles and footnotes."""
+    lines = [line[: 30 * WIDEST] for line in lines[: 2 * MARGIN]]
+    lines = [line for line in lines if not COMMENT.match(line)] or lines
+    with_numbers = [line for line in lines if re.search(r"\d", line)]
+    shapes = Counter(map(_shape, with_numbers if len(with_numbers) > 3 else lines))
+    sample = "\n".join(shape for shape in shapes if shapes[shape] > max(shapes.values()) / 2)
+    present = {name: mark for name, mark in SEPARATORS.items() if mark in sample}
+    if len(present) < 2:
+        return next(iter(present.values()), ",")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = ["\t", ";", "|", ",", " "]  # the later ones are found inside cells too
+    try:
+        return sniffer.sniff(sample, "".join(present.values())).delimiter
+    except csv.Error:
         options = (Option(Message(f"table.separator.{n}"), "separator", n) for n in present)
-        raise Question("table.which_separator", options)
-    return dialect.delimiter or ","
+        raise Question("table.which_separator", options) from None
+
+
+def _shape(line: str) -> str:
+    """The line with an a for each word, number or quotation, and no padding."""
+    line = line.replace("\t", " ") if ALIGNED.search(line) else line
+    line = re.sub(r'(?:"[^"]*"|[^\s,;|])+', "a", line.translate(str.maketrans(WIDE_PUNCTUATION)))
+    return re.sub(r" *([,;|\t]) *| ( *)", lambda found: found[1] or " ", line).strip(" ,;\t")
 
 
 def _parsed(lines: Iterable[str], separator: str) -> Iterator[Numbered]:
@@ -204,9 +230,7 @@ def _may_be_ids(cells: list[str]) -> bool:
     return len(set(cells)) > len(cells) / 2 and sum("." in cell for cell in cells) < len(cells) / 2
 
 
-def _gathered(
-    rows: Iterator[Numbered], count: int, separator: str, notes: tuple[Message, ...]
-) -> Grid:
+def _gathered(rows: Iterator[Numbered], count: int, separator: str) -> Grid:
     pieces: list[list[str]] = []
     shapes: list[tuple[int, int, int]] = []
     batch: list[list[str]] = []
@@ -240,4 +264,4 @@ def _gathered(
     keep_batch()
     numbers, lengths, filled_cells = np.array(shapes).T
     columns = ["".join(piece) for piece in pieces]
-    return Grid(columns, numbers, lengths, filled_cells, separator, notes)
+    return Grid(columns, numbers, lengths, filled_cells, separator)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -86,7 +86,7 @@ def _top(profile: Profile, header: bool | None) -> tuple[int | None, int]:
     else:
         raise TutorError("table.no_rows" if len(head) < 3 else "table.not_a_table")
     first = len(fits) - 1
-    scores = {i: _naming(profile, i) for i in range(first) if not fits[i].is_sample}
+    scores = {i: _naming(profile, i, first) for i in range(first) if not fits[i].is_sample}
     named = [i for i, score in scores.items() if score >= max(2, profile.width / 2)]
     top = max(named, key=lambda i: (scores[i] - bool(fits[i].like) / 4, i), default=None)
     start = first
@@ -116,20 +116,20 @@ def _header_cells(profile: Profile, index: int) -> list[str]:
     return [re.sub(r"^(?:ï»¿|锘\?|\?|[#%] |#(?=[^\W\d]))(?=.)", "", cells[0]), *cells[1:]]
 
 
-def _naming(profile: Profile, index: int) -> float:
-    """How many columns the row could be naming."""
+def _naming(profile: Profile, index: int, first: int) -> float:
+    """How many columns a row above the `first` sample could be naming."""
     grid, cells = profile.grid, _header_cells(profile, index)
     reach = max((j + 1 for j, cell in enumerate(cells) if cell), default=0)
-    is_loose = grid.separator == " " or profile.is_comment(profile.head[index][0])
-    if is_loose and reach > profile.length:
+    is_comment = profile.is_comment(profile.head[index][0])
+    if is_comment and grid.numbers[first] != grid.numbers[index] + 1:
+        return 0  # only a comment directly above the samples can name them
+    if (grid.separator == " " or is_comment) and reach > profile.length:
         return 0  # a sentence
     if grid.separator == " " and cells[0] in ("#", "%") and not _is_numbered(profile):
         return 0  # a comment that happens to have a word for each column
     if cells[:2] == [str(len(grid) - index - 1), str(profile.width - 1)]:
         return 0  # how many samples and features follow, as in scikit-learn's files
-    if grid.lengths[index] < profile.width - 1 or (
-        reach < profile.width and profile.is_comment(profile.head[index][0])
-    ):
+    if grid.lengths[index] < profile.width - 1 or (is_comment and reach < profile.width):
         return 0
     names = [cell for cell in cells if not is_blank(cell)]
     is_corner_blank = not cells[0] and len(names) == profile.width - 1 > 0
@@ -304,4 +304,4 @@ def _evened(profile: Profile, rows: Integers, names: list[str] | None) -> Grid:
         for j, column in enumerate(columns):
             column[row] = cells[j] if j < len(cells) else ""
     joined = [END.join(column) + END for column in columns]
-    return Grid(joined, grid.numbers, grid.lengths, grid.filled, grid.separator, grid.notes)
+    return replace(grid, columns=joined)

@@ -97,6 +97,13 @@ def are_words(
     return are_few and min(strays.values()) > 2  # 0, 1, 2 and 3+
 
 
+def is_plain_percent(name: str, values: Array, is_marked: Mask, unit: str) -> bool:
+    """Whether 45% is plain beside bare numbers: they are all fractions, or the name says percent."""
+    return unit == "%" and bool(
+        PERCENT_NAME.search(name) or not (abs(values[~is_marked]) > 1).any()
+    )
+
+
 def with_unit(name: str, values: Array, is_marked: Mask, unit: str) -> tuple[Message, ...]:
     """45% becomes 0.45, unless the column's name or its bare numbers show it to be in percent."""
     if not unit:

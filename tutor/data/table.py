@@ -6,8 +6,8 @@ only the last one.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,13 @@ import numpy as np
 from msgspec import structs
 
 from tutor.data.cells import figure, fold
-from tutor.data.choices import Choices, Option, Question, Some, at_row, brief
-from tutor.data.columns import Column, Table, read_columns
+from tutor.data.choices import Choices, Option, Question, Some, Source, as_list, at_row, brief
+from tutor.data.columns import Column, Table, leaving_out, read_columns
 from tutor.data.dataset import MAX_COLUMNS, Dataset
-from tutor.data.grid import Grid, read_grid, read_opening
+from tutor.data.grid import Grid, Integers, read_grid, read_opening
 from tutor.data.layout import find_layout
 from tutor.data.numbers import FEW, Mask
-from tutor.data.roles import Roles, assign_roles, is_free_text, leaving_out, other_labels
+from tutor.data.roles import Roles, assign_roles, is_free_text, other_labels
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
 from tutor.models import Array
@@ -68,18 +68,18 @@ def _version(path: Path) -> Version:
 
 
 @lru_cache(maxsize=2)
-def _grid(version: Version, sheet: int | str | None, separator: str | None, turned: bool) -> Grid:
-    return read_grid(version.path, sheet, separator, turned)
+def _grid(version: Version, source: Source) -> Grid:
+    return read_grid(version.path, source)
 
 
 def _columns(version: Version, choices: Choices) -> Table:
-    later = dict.fromkeys(("label", "features", "ignore", "positive", "task"))
+    later = dict.fromkeys(("label", "features", "ignore", "keep", "positive", "task"))
     return _typed(version, structs.replace(choices, **later))
 
 
 @lru_cache(maxsize=2)
 def _typed(version: Version, choices: Choices) -> Table:
-    grid = _grid(version, choices.sheet, choices.separator, bool(choices.transpose))
+    grid = _grid(version, choices.source)
     return read_columns(find_layout(grid, choices.header), choices)
 
 
@@ -90,15 +90,15 @@ def _dataset(version: Version, choices: Choices) -> Dataset:
 
 
 @lru_cache(maxsize=1)
-def _opening(version: Version, separator: str | None) -> Grid | None:
-    return read_opening(version.path, separator)
+def _opening(version: Version, source: Source) -> Grid | None:
+    return read_opening(version.path, source)
 
 
 def _check_opening(version: Version, choices: Choices) -> None:
     """Refuse a long file at once if its first rows already hold too many different words."""
     try:
         with watched(lambda share: None):
-            if not choices.transpose and (grid := _opening(version, choices.separator)):
+            if not choices.transpose and (grid := _opening(version, choices.source)):
                 _arrays(read_columns(find_layout(grid, choices.header), choices), choices)
     except TutorError as error:  # of anything else, only the whole file can tell
         keys = [option.key for option in error.options] if isinstance(error, Question) else []
@@ -109,12 +109,12 @@ def _check_opening(version: Version, choices: Choices) -> None:
 def _arrays(table: Table, choices: Choices) -> Dataset:
     roles = assign_roles(table, choices)
     label, features = roles.label, roles.features
-    notes = [*table.notes, *roles.notes, *(n for c in (*features, label) for n in c.notes)]
+    notes = [*table.notes, *(n for c in (*features, label) for n in c.notes)]
     warnings: list[Message] = []
     kept = _complete_rows(table, roles, choices, notes, warnings)
-    y, classes = _targets(table, label, kept, choices, warnings)
+    y, classes = _targets(table, label, kept, choices)
     x, names = _inputs(features, kept, choices, notes)
-    warnings += _split_label(features, label, kept, choices)
+    warnings += _copies_of_label(features, label, kept)
     x.flags.writeable = y.flags.writeable = False  # every caller gets these same arrays
     return Dataset(
         x,
@@ -125,6 +125,7 @@ def _arrays(table: Table, choices: Choices) -> Dataset:
         sources=tuple(column.name for column in features),
         ignored=roles.ignored,
         dropped_rows=int((~kept).sum()),
+        encoding=table.encoding,
         notes=tuple(notes),
         warnings=tuple(warnings),
     )
@@ -154,7 +155,7 @@ def _complete_rows(
 
 
 def _targets(
-    table: Table, label: Column, kept: Mask, choices: Choices, warnings: list[Message]
+    table: Table, label: Column, kept: Mask, choices: Choices
 ) -> tuple[Array, tuple[str, ...]]:
     values = label.values[kept]
     levels, index, counts = np.unique(values, return_inverse=True, return_counts=True)
@@ -164,7 +165,12 @@ def _targets(
         raise Question(key, other_labels(table, label), name=label.name, value=value)
     if choices.task == "values" and label.words:
         raise TutorError("table.not_values", place="data.task", name=label.name)
-    is_measured = not label.words and len(label.levels) > FEW and choices.positive is None
+    hardly_repeats = 2 < len(levels) > len(values) / 2 and (
+        len(levels) == len(values) or (levels % 1).any()
+    )
+    is_measured = (
+        (len(label.levels) > FEW or hardly_repeats) and not label.words and choices.positive is None
+    )
     if choices.task == "values" or (is_measured and not choices.task):
         return values, ()
     names = label.spelled(levels)
@@ -181,30 +187,44 @@ def _targets(
         and fold(names[1]) not in POSITIVE_WORDS
     ):
         return (index == 0).astype(float), (names[1], names[0])
-    looks_measured = len(levels) > len(values) / 2 or (levels % 1).any()
-    if len(levels) > 2 and looks_measured and not (label.words or choices.task):
-        setting = Option("", "task", "values")
-        warnings.append(Message("table.few_values", name=label.name, setting=setting))
-    elif len(levels) > 2 and counts.min() == 1 and len(values) >= 3 * len(levels):
-        place = at_row(table.numbers[kept][index == counts.argmin()][0])
-        warnings.append(Message("table.lone_class", row=place, value=brief(names[counts.argmin()])))
+    if len(levels) > 2 and not choices.task:
+        as_classes = Option(Message("table.answer.classes", count=len(levels)), "task", "classes")
+        if not label.words and (len(levels) > len(values) / 2 or (levels % 1).any()):
+            options = [Option(Message("table.answer.values"), "task", "values"), as_classes]
+            raise Question("table.few_values", options, name=label.name, values=Some(names))
+        if (lone := _mistyped(names, counts, bool(label.words))) is not None:
+            missing = [*as_list(choices.missing), names[lone]]
+            words = Message("table.answer.missing", words=brief(names[lone]))
+            options = [as_classes, Option(words, "missing", missing)][: 1 + bool(label.words)]
+            place = at_row(table.numbers[kept][index == lone][0])
+            raise Question("table.lone_class", options, place=place, value=brief(names[lone]))
     return index.astype(float), tuple(names)
 
 
-def _split_label(
-    features: list[Column], label: Column, kept: Mask, choices: Choices
-) -> Iterator[Message]:
-    """Classes written as 1,0,0 and 0,1,0 leave all but the last of their columns as features."""
-    flags = takewhile(
-        lambda c: not c.words and np.array_equal(c.levels, [0, 1]), [label, *features[::-1]]
-    )
-    total = np.zeros(kept.sum())
-    for count, column in enumerate(flags):
-        total += column.values[kept]
-        if 1 < count < len(features) and (total == 1).all():
-            others = features[-count:]
-            names, setting = Some(c.name for c in others), leaving_out(others, choices)
-            yield Message("table.split_label", name=label.name, names=names, setting=setting)
+def _mistyped(names: list[str], counts: Integers, are_words: bool) -> int | None:
+    """A class of one row that is spelt much like a common one, or a number far from the others."""
+    common = [name for name, count in zip(names, counts, strict=True) if count > 2]
+    for position in np.flatnonzero(counts == 1).tolist() if len(common) > 1 else ():
+        name = names[position]
+        if are_words:
+            is_odd = bool(get_close_matches(fold(name), map(fold, common), cutoff=0.5))
+        else:
+            is_odd = min(abs(float(name) - float(other)) for other in common) > len(names)
+        if is_odd:
+            return int(position)
+    return None
+
+
+def _copies_of_label(features: list[Column], label: Column, kept: Mask) -> Iterator[Message]:
+    """A column with just one value for each class, and one class for each value, is the label."""
+    y, count = label.values[kept], len(label.levels)
+    for column in features:
+        if len(column.levels) == count <= len(y) / 5:
+            pairs = np.unique(np.column_stack([column.values[kept], y]), axis=0)
+            if len(pairs) == count:
+                yield Message(
+                    "table.copy", name=column.name, setting=Option("", "ignore", column.reference)
+                )
 
 
 def _positive(label: Column, levels: Array, names: list[str], given: object) -> int:

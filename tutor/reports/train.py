@@ -43,6 +43,7 @@ def result_json(run: Run, meaning: Verdict) -> dict[str, Any]:
         "classes": data.classes,
         "ignored": list(data.ignored),
         "dropped_rows": data.dropped_rows,
+        "encoding": data.encoding,
     }
     return result
 

@@ -55,13 +55,16 @@ class Data(Section, frozen=True):
 
     file: str | None = None
     sheet: int | str | None = None
+    encoding: str | None = None
     separator: str | None = None
     header: bool | None = None
     transpose: bool | None = None
     decimal: Literal[".", ","] | None = None
-    label: int | str | None = None
+    units: Literal["same", "multiples"] | None = None
+    label: list[int | str] | int | str | None = None
     features: list[int | str] | int | str | None = None
     ignore: list[int | str] | int | str | None = None
+    keep: list[int | str] | int | str | None = None
     text: list[int | str] | int | str | None = None
     missing: list[int | float | str] | int | float | str | None = None
     positive: bool | int | float | str | None = None

@@ -6,10 +6,12 @@ from typing import Any
 
 import msgspec
 
+from tutor.data.choices import as_list
 from tutor.errors import TutorError
 from tutor.files import convert, parse_toml
 from tutor.training.experiment import Experiment, default_layers
 
+LISTS = ("data.ignore", "data.keep", "data.text", "data.missing")
 # Setting one of these keys takes the place of the others in its group.
 RIVALS = [
     [{"x", "y"}, {"heads", "tosses"}, {"name"}, {"file"}],
@@ -28,12 +30,15 @@ def parse_value(text: str) -> Any:
 
 
 def parse_overrides(settings: Iterable[str]) -> dict[str, Any]:
-    overrides = {}
+    overrides: dict[str, Any] = {}
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise TutorError("experiment.set_form", place=f"--set {setting}")
-        overrides[key.strip().lower()] = parse_value(value)
+        key, parsed = key.strip().lower(), parse_value(value)
+        if key in LISTS and key in overrides:  # each may answer a question of its own
+            parsed = [*as_list(overrides[key]), *as_list(parsed)]
+        overrides[key] = parsed
     return overrides
 
 
