@@ -37,8 +37,10 @@ def tutor(*arguments):
 
 
 class Learner:
-    def __init__(self, pilot):
+    def __init__(self, pilot, waits):
         self.pilot, self.app = pilot, pilot.app
+        self.waits = waits
+        """Whether each key is followed by a wait for any long work."""
 
     @property
     def pane(self):
@@ -81,16 +83,19 @@ class Learner:
             if self.app.is_running and not self.app._exit:
                 await self.pilot._wait_for_screen()
             await asyncio.sleep(0)
+        while self.waits and self.app.is_running and not self.app._exit and self.app.top.pending:
+            await asyncio.sleep(0.02)
+            await self.pilot._wait_for_screen()
         if self.app.crash:
             raise self.app.crash
 
 
 @asynccontextmanager
-async def learner(first, size=(80, 24)):
+async def learner(first, size=(80, 24), waits=True):
     """`async with learner(lambda app: SomePane(app)) as me: await me.press("space")`."""
     with closing(Store()) as store:
         async with TutorApp(first, store).run_test(size=size) as pilot:
-            me = Learner(pilot)
+            me = Learner(pilot, waits)
             await me.settle()
             yield me
 

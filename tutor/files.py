@@ -1,12 +1,15 @@
 """Users' files: bytes to text, text to TOML, and TOML to typed structs, with our own errors."""
 
+import os
 import re
+import shutil
 import tomllib
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -64,6 +67,54 @@ def decode(
 def read_text(path: Path) -> str:
     """An experiment, homework or lesson file, however it was encoded."""
     return decode(read_bytes(path, TOML_LIMIT), path)[0]
+
+
+def toml_path(typed: str) -> Path:
+    """Always a .toml file, so that saving can never replace a table."""
+    name = typed.strip().strip("\"'")
+    if not name:
+        raise TutorError("files.no_name")
+    return Path(os.path.expanduser(name if name.lower().endswith(".toml") else f"{name}.toml"))  # noqa: PTH111 (never raises)
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 file that takes the place of `path` only once all of it has been written."""
+    with _saving(path):
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise TutorError("files.not_a_file", file=path)
+        draft = target.with_name(f".tutor-{os.getpid()}.part")
+        file = draft.open("w", encoding="utf-8", errors="replace", newline="\n")
+    try:
+        yield file
+        with _saving(path):
+            file.close()
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        with suppress(OSError):
+            file.close()
+        draft.unlink(missing_ok=True)
+
+
+def save_text(path: Path, text: str) -> None:
+    with written_whole(path) as file, _saving(path):
+        file.write(text)
+
+
+@contextmanager
+def _saving(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise TutorError("files.not_saved", file=path, cause=cause) from None
+
+
+def is_yes(answer: str) -> bool:
+    return _folded(answer) in ("y", "yes", "是")
 
 
 def parse_toml(

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.experiments import run_of
-from tutor.plots.boundary import data_plot
+from tests.tables import saved
+from tutor.plots.boundary import data_plot, telling_axes
 from tutor.plots.chart import Chart, span_of, ticks
 from tutor.plots.contour import zero_lines
 from tutor.plots.hidden import hidden_plot
@@ -146,3 +147,36 @@ def test_coarse_corners_are_filled_in_exactly_for_a_flat_field():
     coarse, fine = (3 * x - y for x, y in (corners(chart, True), corners(chart)))
     assert coarse.size < fine.size / 3
     assert refined(chart, coarse.reshape(1, -1))[0] == pytest.approx(fine.ravel())
+
+
+SHARED = [[0, 0]] * 5 + [[1, 1], [1, 0], [0, 1]], [0, 0, 0, 0, 1, 1, 0, 0]
+
+
+def marks_on(setup, **options):
+    rows = data_plot(setup, setup.start, 60, 16, **options).rows
+    return sorted(mark for mark in plain(rows) if mark in "○●▲◐")
+
+
+@pytest.mark.parametrize(("current", "mark"), [([], "◐"), ([0], "○"), ([4], "●")])
+def test_a_cell_of_two_classes_looks_mixed_unless_it_holds_this_steps_sample(current, mark):
+    setup = run_of("logistic", *SHARED).setup
+    assert marks_on(setup, current=np.array(current, dtype=int)) == sorted("○○●" + mark)
+
+
+def test_a_rare_class_is_drawn_however_large_the_table():
+    x = np.random.default_rng(0).random((30_000, 2))
+    x[7] = 2
+    assert (
+        marks_on(run_of("logistic", x.tolist(), (x[:, 0] > 1).astype(int).tolist()).setup).count(
+            "●"
+        )
+        == 1
+    )
+
+
+def test_the_first_axes_are_numbers_and_never_two_halves_of_one_category(tmp_path):
+    table = "sex,age,y\nM,20,0\nF,30,0\nM,40,1\nF,50,0\nM,25,0\nF,60,1\n"
+    setup = open_run(str(saved(tmp_path, table))).setup
+    assert [setup.data.columns[c] for c in telling_axes(setup)] == ["age", "sex=F"]
+    melons = open_run("watermelon-full").setup
+    assert [melons.data.columns[c] for c in telling_axes(melons)] == ["density", "sugar"]

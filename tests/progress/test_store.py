@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -15,7 +15,7 @@ import pytest
 from tests.driving import learner, on_screen, tutor
 from tutor.course.catalogue import builtin, catalogue
 from tutor.progress import record
-from tutor.progress.store import Store
+from tutor.progress.store import Store, sqlite_uri
 from tutor.ui.screens.lesson import LessonPane
 
 WRITER = """
@@ -87,11 +87,23 @@ def foreign(path):
         connection.execute("CREATE TABLE recipes (name)")
 
 
+def senseless(path):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("INSERT INTO cards VALUES ('separable', '{\"due\": 7}')")
+
+
 SPOILERS = {
     "text": lambda path: path.write_bytes(b"not a database\n" * 50),
     "one byte": lambda path: path.write_bytes(b"x"),
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
     "overwritten": lambda path: path.write_bytes(path.read_bytes()[:4096].ljust(40960, b"\xff")),
+    "not UTF-8 in a row": lambda path: path.write_bytes(
+        path.read_bytes().replace(b"puzzle", b"pu\xff\xfele")
+    ),
+    "not UTF-8 in the schema": lambda path: path.write_bytes(
+        path.read_bytes().replace(b"TEXT NOT", b"\xff\xfeXT N\xff(")
+    ),
+    "a card that is no card": senseless,
     "foreign": foreign,
     "newer": newer,
 }
@@ -131,6 +143,26 @@ def test_a_read_only_home_still_shows_what_was_saved(monkeypatch):
         home.chmod(0o755)
         assert result.stdout.split() == ["zh", "new", "store.unwritable"], result.stderr
         assert store.path.read_bytes() == before
+
+
+def test_a_store_with_a_write_ahead_log_opens_whole_and_no_longer_needs_one(fresh_home):
+    done("xor", "proof")
+    with closing(sqlite3.connect(path := fresh_home / "progress.sqlite3")) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    assert saved_pages() == 1
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() != ("wal",)
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\server\homes\a b#.db", "file:////server/homes/a%20b%23.db"),
+        (r"C:\a.db", "file:///C%3A/a.db"),
+    ],
+)
+def test_a_windows_path_becomes_a_uri_with_no_host(path, uri):
+    assert sqlite_uri(PureWindowsPath(path)) == uri
 
 
 def test_looking_at_progress_creates_nothing(fresh_home):

@@ -3,6 +3,7 @@ import pytest
 
 from tests.experiments import random_run, run_of
 from tutor.errors import TutorError
+from tutor.files import toml_path
 from tutor.training import run as run_module
 from tutor.training import saving
 from tutor.training.labs import lab_names
@@ -173,4 +174,4 @@ def test_a_saved_file_finds_its_table_from_another_folder(tmp_path):
     saving.save(saving.setup_of(run), tmp_path / "out" / "a.toml")
     assert 'file = "../marks.csv"' in (tmp_path / "out" / "a.toml").read_text(encoding="utf-8")
     assert open_run(str(tmp_path / "out" / "a.toml")).setup.x.tolist() == run.setup.x.tolist()
-    assert saving.destination("marks.csv").name == "marks.csv.toml"
+    assert toml_path("marks.csv").name == "marks.csv.toml"

@@ -1,15 +1,24 @@
+from threading import Event
+
 import pytest
 
 from tests.driving import learner, on_screen, tutor
 from tests.practice.student import Student
+from tutor.control.quiz import Quiz
 from tutor.i18n import set_language
 from tutor.plots.rows import plain, width_of
+from tutor.practice.checking import check
 from tutor.practice.skills import SKILLS
 from tutor.training.opening import open_run
 from tutor.ui.screens.check import CheckPane
 from tutor.ui.screens.practice import PracticePane
-from tutor.ui.screens.quiz import ask_pane, exercise_pane
+from tutor.ui.screens.quiz import QuizPane, ask_pane
+from tutor.watching import report
 from tutor.worked.sheet import sheet_of
+
+
+def exercise_pane(app, skill, level, seed, on_done):
+    return QuizPane(app, Quiz(SKILLS[skill].exercise(level, seed), on_done, app.store))
 
 
 @on_screen
@@ -63,15 +72,24 @@ async def go_to(me, line):
 
 
 @on_screen
-async def test_slow_marking_is_announced_before_it_begins(monkeypatch):
-    monkeypatch.setattr("tutor.control.homework.SLOW", 0)
-    monkeypatch.setattr("tutor.ui.screens.check.FRAME", 60)
-    async with learner(CheckPane) as me:
-        await me.press("pagedown", "pagedown")
-        await me.type("7")
-        assert "Marking…" in me.text
-        me.pane.tick()
-        assert "0 of 1 right" in plain(me.pane.draw(80, 23))
+async def test_slow_marking_shows_its_progress_while_the_form_goes_on(monkeypatch):
+    may_finish = Event()
+
+    def slowly(homework):
+        report(0.4)
+        may_finish.wait(20)
+        return check(homework)
+
+    monkeypatch.setattr("tutor.control.homework.check", slowly)
+    async with learner(CheckPane, waits=False) as me:
+        await go_to(me, "yhat_1")
+        await me.type("0.1")
+        await me.press("down")
+        assert "Marking" in me.text and "40%" in me.text
+        may_finish.set()
+        me.waits = True
+        await me.settle()
+        assert "0 of 1 right" in me.text
 
 
 @on_screen

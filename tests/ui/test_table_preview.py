@@ -1,4 +1,3 @@
-import asyncio
 import random
 from threading import Event
 
@@ -18,15 +17,6 @@ def previewing(folder, content):
     return learner(lambda app: TablePane(app, path))
 
 
-async def press(me, *keys):
-    """Each key, once the table has been read."""
-    for key in ("tab", *keys):
-        await me.press(key)
-        while me.pane.tick_delay() and isinstance(me.pane, TablePane):
-            await asyncio.sleep(0.02)
-        await me.settle()
-
-
 def data_in_lab(me):
     assert isinstance(me.pane, LabPane)
     return me.pane.lab.run.setup.samples.data
@@ -35,11 +25,11 @@ def data_in_lab(me):
 @on_screen
 async def test_the_lab_opens_on_the_features_and_class_that_were_chosen(tmp_path):
     async with previewing(tmp_path, CLEAN) as me:
-        await press(me)
+        await me.settle()
         assert "7 rows with 2 features" in me.text and "positive class is 1" in me.text
-        await press(me, "space", "p")
+        await me.press("space", "p")
         assert "--set data.ignore=size" in me.text
-        await press(me, "enter")
+        await me.press("enter")
         data = data_in_lab(me)
         assert (data.columns, data.y[:, 0].tolist()) == (("weight",), [1 - y for y in Y])
 
@@ -47,22 +37,22 @@ async def test_the_lab_opens_on_the_features_and_class_that_were_chosen(tmp_path
 @on_screen
 async def test_a_question_is_answered_by_a_click_and_undone_by_a_key(tmp_path):
     async with previewing(tmp_path, lines([HEADER[::-1], *[row[::-1] for row in ROWS]])) as me:
-        await press(me, "enter")
+        await me.press("enter")
         assert "may not be the label" in me.text
         await me.pilot.click(me.app.top.canvas, offset=(6, 4))  # the first answer
-        await press(me)
+        await me.settle()
         assert "Label: ripe" in me.text
-        await press(me, "u")
+        await me.press("u")
         assert "may not be the label" in me.text
-        await press(me, "down", "y", "t", "enter")
-        assert (data_in_lab(me).label, data_in_lab(me).classes) == ("weight", ())
+        await me.press("down", "y", "t", "enter")
+        assert (data_in_lab(me).label, len(data_in_lab(me).classes)) == ("weight", 7)
 
 
 @on_screen
 async def test_an_id_can_be_taken_back_and_numbers_made_categories(tmp_path):
     table = lines([["id", "deck", "y"], *[[i, i % 3, y] for i, y in enumerate(Y)]])
     async with previewing(tmp_path, table) as me:
-        await press(me, "space", "down", "t", "enter")
+        await me.press("space", "down", "t", "enter")
         assert data_in_lab(me).columns == ("id", "deck=0", "deck=1", "deck=2")
 
 
@@ -70,7 +60,7 @@ async def test_an_id_can_be_taken_back_and_numbers_made_categories(tmp_path):
 async def test_each_of_three_classes_is_positive_in_turn(tmp_path):
     async with previewing(tmp_path, lines([[i / 7, "abc"[i % 3]] for i in range(9)])) as me:
         for words in ("class is a", "class is b", "class is c", "with 3 classes"):
-            await press(me, "p")
+            await me.press("p")
             assert words in me.text
 
 
@@ -78,10 +68,10 @@ async def test_each_of_three_classes_is_positive_in_turn(tmp_path):
 async def test_a_corrected_file_is_read_again_and_names_stay_text(tmp_path):
     table = lines([["[/b]", "[red]x", "y"], *ROWS])
     async with previewing(tmp_path, table.replace("1430", "[/]")) as me:
-        await press(me)
+        await me.settle()
         assert "Row 4" in me.text and "“[/]”" in me.text
         saved(tmp_path, table)
-        await press(me, "r", "l")
+        await me.press("r", "l")
         assert "2个属性：[/b]、[red]x" in me.text
 
 
@@ -95,10 +85,12 @@ async def test_a_slow_table_shows_its_progress(tmp_path, monkeypatch):
         return real(*arguments)
 
     monkeypatch.setattr(control, "table_columns", slowly)
-    async with previewing(tmp_path, CLEAN) as me:
+    name = str(saved(tmp_path, CLEAN))
+    async with learner(lambda app: TablePane(app, name), waits=False) as me:
         assert "40%" in me.text and "esc cancel" in me.text
         may_finish.set()
-        await press(me)
+        me.waits = True
+        await me.settle()
         assert "7 rows" in me.text
 
 
@@ -112,7 +104,7 @@ async def test_the_picker_walks_folders_and_opens_a_table(tmp_path):
         await me.type("my\\ data ")
         assert "photo" not in me.text and "~$" not in me.text
         assert me.text.index("week2") < me.text.index("week10")
-        await press(me, "left", "enter", "enter")
+        await me.press("left", "enter", "enter")
         assert "week2.CSV" in me.text and "7 rows" in me.text
         await me.press("escape", "a")
         assert "photo.png" in me.text
@@ -143,6 +135,6 @@ async def test_no_run_of_keys_breaks_the_preview(tmp_path):
     async with previewing(tmp_path, table.replace("950", "?")) as me:
         seen = set()
         for _ in range(250):
-            await press(me, rng.choice([*"yptuuuhx12", "space", "down", "down", "up"]))
+            await me.press(rng.choice([*"yptuuuhx12", "space", "down", "down", "up"]))
             seen.add(me.text.split("\n")[1])
         assert "How it was read" in "".join(seen) and "to settle" in "".join(seen)

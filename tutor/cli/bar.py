@@ -1,28 +1,45 @@
 """A progress bar on standard error, for work that turns out to take a while."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from time import monotonic
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+from tutor.watching import watched
 
 PATIENCE = 0.4  # seconds before the bar appears
+FRAME = 0.1
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the share done, from 0 to 1."""
-    due, bar = monotonic() + PATIENCE, None
-    with ExitStack() as stack:
+def progress_bar(label: str) -> Iterator[None]:
+    """It fills as the work reports. Until the first report it only shows that time is passing."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    is_over, latest = Event(), list[float]()
 
-        def report(share: float) -> None:
-            nonlocal bar
-            if bar is None and monotonic() > due and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.progress import Progress
+    def hear(share: float) -> None:
+        latest[:] = [share]
 
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                bar.add_task(label, total=1)
-            if bar:
-                bar.update(bar.task_ids[0], completed=share)
+    def show() -> None:
+        if is_over.wait(PATIENCE):
+            return
+        from rich.console import Console
+        from rich.progress import Progress
 
-        yield report
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task(label, total=None)
+            while not is_over.wait(FRAME):
+                if latest:
+                    bar.update(task, total=1, completed=min(latest[0], 0.99))
+
+    painter = Thread(target=show, daemon=True)
+    painter.start()
+    try:
+        with watched(hear):
+            yield
+    finally:
+        is_over.set()
+        painter.join()

@@ -1,13 +1,11 @@
 """`tutor check`: mark hand-worked answers, from a file or in a form."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from threading import Timer
 from typing import TYPE_CHECKING
 
-from tutor.cli.bar import PATIENCE
-from tutor.cli.common import add_format, add_set, emit, emit_json, launch, notify
+from tutor.cli.bar import progress_bar
+from tutor.cli.common import add_format, add_set, emit, emit_json, launch
 from tutor.errors import TutorError
 from tutor.i18n import t
 from tutor.progress.store import Store
@@ -56,14 +54,8 @@ def _mark(arguments: Namespace) -> int:
     from tutor.reports.check import as_json, as_text
     from tutor.training.overrides import parse_overrides
 
-    homework = open_homework(Path(arguments.file), parse_overrides(arguments.set))
-    sign_of_life = Timer(PATIENCE, notify, [t("check.marking")])
-    if sys.stderr.isatty():
-        sign_of_life.start()
-    try:
-        report = check(homework)
-    finally:
-        sign_of_life.cancel()
+    with progress_bar(t("check.marking")):
+        report = check(open_homework(Path(arguments.file), parse_overrides(arguments.set)))
     if arguments.format == "json":
         emit_json(as_json(report))
     else:

@@ -3,8 +3,10 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from tutor.cli.output import add_output, write
 from tutor.errors import TutorError
 from tutor.i18n import t
 from tutor.plots.rows import CONTROL, safe
@@ -18,10 +20,12 @@ INTERRUPTED, CRASHED = 130, 70  # exit statuses
 
 
 def add_format(parser: ArgumentParser, *others: str) -> None:
+    """The options of every command that prints."""
     formats = ("text", "json", *others)
     parser.add_argument(
         "--format", choices=formats, default="text", type=str.lower, help=t("cli.format")
     )
+    add_output(parser)
 
 
 def add_set(parser: ArgumentParser) -> None:
@@ -47,11 +51,11 @@ def add_count(
 
 
 def emit(text: str) -> None:
-    print(safe(text))
+    write(safe(text) + "\n")
 
 
 def emit_json(value: object) -> None:
-    print(json_text(value))
+    write(json_text(value) + "\n")
 
 
 def json_text(value: object) -> str:
@@ -69,7 +73,8 @@ def _plain(value: object) -> object:
 
 def notify(message: object) -> None:
     """Notices go to standard error, so that standard output holds only the result."""
-    print(safe(str(message)), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to say so
+        print(safe(str(message)), file=sys.stderr)
 
 
 def has_terminal() -> bool:
@@ -86,5 +91,10 @@ def launch(first: Callable[["TutorApp"], "Pane"], store: Store) -> int:
     require_terminal()
     from tutor.ui.app import TutorApp
 
-    TutorApp(first, store).run_to_end()
+    app = TutorApp(first, store)
+    try:
+        app.run_to_end()
+    finally:
+        for note in app.parting_notes:
+            notify(note)
     return 0

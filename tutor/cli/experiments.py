@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from tutor.cli.bar import progress_bar
 from tutor.cli.common import add_set, emit, notify
-from tutor.i18n import t
-from tutor.training.opening import is_table, open_run, title_of
+from tutor.i18n import Message, t
+from tutor.training.opening import open_run, title_of
 from tutor.training.overrides import parse_overrides
 from tutor.training.run import Run
 
@@ -21,11 +22,11 @@ def add_experiment(parser: ArgumentParser, optional: bool = False) -> None:
 def open_named(arguments: Namespace, solve: bool = False) -> tuple[Run, str]:
     """The run and its title. Of a table, say how it was read."""
     name, overrides = arguments.experiment, parse_overrides(arguments.set)
-    if is_table(name):
-        from tutor.cli.tables import load_with_progress
-
-        load_with_progress(name, overrides)
-    run = open_run(name, overrides, solve, notify)
+    notes: list[Message] = []
+    with progress_bar(t("table.reading")):
+        run = open_run(name, overrides, solve, notes.append)
+    for note in notes:
+        notify(note)
     if run.setup.experiment.data.file:
         from tutor.reports.reading import describe
 

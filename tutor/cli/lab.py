@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tutor.cli.bar import progress_bar
 from tutor.cli.common import has_terminal, launch
 from tutor.cli.experiments import add_experiment
-from tutor.control.lab import Lab
+from tutor.control.lab import open_lab
+from tutor.i18n import t
 from tutor.progress.store import Store
-from tutor.training.opening import is_table, open_run, title_of
+from tutor.training.opening import is_table
 from tutor.training.overrides import parse_overrides
 
 
@@ -25,7 +27,8 @@ def run(arguments: Namespace, store: Store) -> int:
         from tutor.ui.screens.table import TablePane
 
         return launch(lambda app: TablePane(app, name, overrides), store)
-    training = open_run(name, overrides)
+    with progress_bar(t("table.reading")):
+        lab = open_lab(name, overrides)
     from tutor.ui.screens.lab import LabPane
 
-    return launch(lambda app: LabPane(app, Lab(training, title_of(name, training))), store)
+    return launch(lambda app: LabPane(app, lab), store)

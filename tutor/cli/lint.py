@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from tutor.cli.bar import progress_bar
 from tutor.cli.common import add_format, emit, emit_json
 from tutor.course.catalogue import builtin, catalogue, in_folder
 from tutor.i18n import t
@@ -20,7 +21,8 @@ def run(arguments: Namespace, store: Store) -> int:
         listings, faults = [ours] if (ours := builtin(name)) else in_folder(name), []
     else:
         listings, faults = list(catalogue()), broken_references()
-    faults += [fault for listing in listings for fault in lint(listing)]
+    with progress_bar(t("cli.checking")):
+        faults += [fault for listing in listings for fault in lint(listing)]
     if arguments.format == "json":
         found = [{"file": f.file, "place": f.place, "message": f.message} for f in faults]
         emit_json({"lessons": [listing.id for listing in listings], "faults": found})

@@ -20,6 +20,7 @@ from typing import NoReturn
 
 from tutor import __version__
 from tutor.cli.common import CRASHED, INTERRUPTED, notify
+from tutor.cli.output import ReaderHasGone, output_to, write
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import LANGUAGES, set_language, t
 from tutor.progress.store import Store
@@ -41,7 +42,8 @@ COMMANDS = (
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if found := re.match(
-            r"argument (\S+): invalid choice: '?(.*?)'? \(choose from (.*)\)", message
+            r"argument (\S+): invalid choice: '?(.*?)'?(?:, maybe you meant .*)? \(choose from (.*)\)",
+            message,
         ):
             choices = [choice.strip("' ") for choice in found[3].split(",")]
             remedy = suggestion(found[2], choices)
@@ -63,14 +65,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     with closing(Store()) as store:
         try:
             status = _run(list(sys.argv[1:] if argv is None else argv), store)
-            sys.stdout.flush()
+            write("", flush=True)
         except TutorError as error:
             notify(f"tutor: {error}")
             return 2
         except KeyboardInterrupt:
             return INTERRUPTED
-        except BrokenPipeError:  # the reader, such as head, has all that it wants
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except ReaderHasGone:
             return 0
         except Exception:
             notify(t("cli.crashed", path=_write_report(store.path.parent)))
@@ -106,7 +107,9 @@ def _run(argv: list[str], store: Store) -> int:
         parser.epilog = "\n".join([t("cli.commands"), *listing, "", t("cli.more")])
     command = import_module(f"tutor.cli.{name}")
     command.configure(parser)
-    return int(command.run(parser.parse_args(rest), store))
+    arguments = parser.parse_args(rest)
+    with output_to(getattr(arguments, "output", None), getattr(arguments, "force", False)):
+        return int(command.run(arguments, store))
 
 
 def _saved_or_local_language(store: Store) -> str:

@@ -1,18 +1,17 @@
 """`tutor progress`: show the learner's record, or clear it."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from tutor.cli.common import add_format, emit, emit_json, notify
+from tutor.cli.output import confirm
 from tutor.course.catalogue import catalogue
 from tutor.i18n import t
-from tutor.plots.rows import pad, safe
+from tutor.plots.rows import pad
 from tutor.progress import record, review
 from tutor.progress.record import Standing
 from tutor.progress.store import Store
 
-YES = ("y", "yes", "ｙ", "是")
 MISTAKES_SHOWN = 5
 
 
@@ -81,11 +80,9 @@ def _practice(summary: review.Summary) -> Iterator[str]:
 
 
 def _reset(store: Store, is_sure: bool) -> int:
-    if not store.problem and not is_sure:
-        print(safe(t("progress.confirm", path=store.path)), end="", file=sys.stderr, flush=True)
-        if not sys.stdin or sys.stdin.readline().strip().lower() not in YES:
-            notify(t("progress.kept"))
-            return 0
+    if not (store.problem or is_sure or confirm(t("progress.confirm", path=store.path))):
+        notify(t("progress.kept"))
+        return 0
     record.reset(store)
     notify(store.problem or t("progress.cleared"))
     return 2 if store.problem else 0

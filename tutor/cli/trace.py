@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tutor.cli.common import add_count, add_format, emit, json_text, notify
 from tutor.cli.experiments import MOST_STEPS, add_experiment, open_named
+from tutor.cli.output import write
 from tutor.errors import TutorError
 from tutor.i18n import t
 from tutor.progress.store import Store
@@ -24,14 +25,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, store: Store) -> int:
     training, title = open_named(arguments)
-    if sheet_of(training.next_step()).lines.size > MOST_TERMS:
+    edits = sum(event.step < arguments.steps for event in training.events)
+    setups = training.setups[training.applied : max(training.applied, edits) + 1]
+    if max(setup.batch * len(setup.start) for setup in setups) > MOST_TERMS:
         raise TutorError("report.too_many_terms", file=arguments.experiment, most=MOST_TERMS)
     sheets = _sheets(training, arguments.steps)
     if arguments.format == "json":  # written step by step, so that memory does not grow
-        print('{"steps":[', end="")
+        write('{"steps":[')
         for number, sheet in enumerate(sheets):
-            print("," * bool(number) + json_text(step_json(sheet)), end="")
-        print(f'],"stopped":{json_text(training.stopped or "limit")}}}')
+            write(("," if number else "") + json_text(step_json(sheet)))
+        write(f'],"stopped":{json_text(training.stopped or "limit")}}}\n')
     else:
         for text in FORMATS[arguments.format](title, training.setup, sheets):
             emit(text)

@@ -12,6 +12,7 @@ from tutor.progress.store import Store
 from tutor.reports.train import result_json, result_text
 from tutor.training.run import Run
 from tutor.training.verdict import verdict
+from tutor.watching import report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def _train(training: Run, steps: int | None) -> None:
     interrupts = []
     usual = signal.signal(signal.SIGINT, lambda number, frame: interrupts.append(number))
     try:
-        with progress_bar(t("cli.training")) as report:
+        with progress_bar(t("cli.training")):
             for share in training.progress(steps):
                 report(share)
                 if interrupts:

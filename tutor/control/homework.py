@@ -1,10 +1,11 @@
 """The homework form: its fields, its answer lines and their marks. What is typed is kept."""
 
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
+from tutor.control.drafts import Draft, Drafts
 from tutor.control.homework_fields import MODELS, Field, choice, experiment_keys, fields
 from tutor.errors import TutorError
 from tutor.practice.checking import Marked, Report, check
@@ -14,13 +15,12 @@ from tutor.progress.store import Store
 from tutor.training.experiment import Experiment
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
+from tutor.watching import Job, Pending
 from tutor.worked.names import Name
 from tutor.worked.sheet import Sheet, sheet_of
 
 MODEL, STEP = choice("model", *MODELS), Field("step", "1")
 LARGEST = 3000  # products in a step
-SLOW = 150  # products in a step, times the answers
-PREFERENCE = "homework"
 
 
 @dataclass(frozen=True)
@@ -31,42 +31,31 @@ class Blank:
     name: Name | None = None
 
 
-@dataclass
-class Page:
-    """What has been typed for one model."""
-
-    texts: dict[str, str] = field(default_factory=dict)
-    answers: dict[str, dict[str, str]] = field(default_factory=dict)
-
-
-@dataclass
-class Draft:
-    model: str = MODELS[0]
-    pages: dict[str, Page] = field(default_factory=dict)
-
-
 class Form:
     def __init__(self, store: Store) -> None:
-        self._store, self._draft = store, Draft()
-        with suppress(msgspec.DecodeError):
-            self._draft = msgspec.json.decode(store.preference(PREFERENCE) or "{}", type=Draft)
+        self._drafts = Drafts(store)
+        self._marking: Job[Report] | None = None
         self.experiment: Experiment | None = None
         self.sheet: Sheet | None = None
         self.report: Report | None = None
         self.problem: TutorError | None = None
         self.blanks: list[Blank] = []
         self.section = "1"
-        self._seen = b""
+        self._seen, self.share_marked = b"", 0.0
         self._ids: set[str] = set()
         self.settle()
 
     @property
     def model(self) -> str:
-        return MODEL.text({MODEL.id: self._draft.model})
+        return MODEL.text({MODEL.id: self._drafts.model})
 
     @property
-    def page(self) -> Page:
-        return self._draft.pages.setdefault(self.model, Page())
+    def page(self) -> Draft:
+        return self._drafts.of(self.model)
+
+    @property
+    def other_drafts(self) -> int:
+        return len(self._drafts.others(self.model))
 
     @property
     def rows(self) -> list[Field | Blank]:
@@ -83,18 +72,21 @@ class Form:
         if isinstance(row, Blank):
             self.page.answers.setdefault(self.section, {})[row.id] = text
         elif row is MODEL:
-            self._draft.model = text
+            self._drafts.model = text
         else:
             self.page.texts[row.id] = text
-        self._store.set_preference(PREFERENCE, msgspec.json.encode(self._draft).decode())
+        self._drafts.save(self.model)
 
     def turn(self, row: Field, by: int = 1) -> None:
         self.write(row, row.options[(row.options.index(self.text(row)) + by) % len(row.options)])
         self.settle()
 
     def clear(self) -> None:
-        self.page.answers.clear()
-        self.write(STEP, "1")
+        self._drafts.clear_answers(self.model)
+        self.settle()
+
+    def go_to_earlier(self) -> None:
+        self._drafts.go_to_earlier(self.model)
         self.settle()
 
     def marked(self, blank: Blank) -> Marked | None:
@@ -106,29 +98,39 @@ class Form:
     def _state(self) -> bytes:
         return msgspec.json.encode([self.model, self.page])
 
-    @property
-    def is_stale(self) -> bool:
-        return self._state != self._seen
-
-    @property
-    def is_slow(self) -> bool:
-        """Whether marking may take long enough to be noticed."""
-        answers, size = self.answers(), self.sheet.lines.size if self.sheet else 0
-        return "final" in answers or size * sum(map(len, answers.values())) > SLOW
-
     def settle(self) -> None:
         """Mark what has been typed, if it has changed."""
-        if not self.is_stale:
+        if self._state == self._seen:
             return
-        self._seen, self.experiment, self.report, self.problem = self._state, None, None, None
+        if self._marking:
+            self._marking.abandon()
+        self._seen = self._state
+        self.experiment = self.report = self.problem = self._marking = None
         try:
             self.experiment = from_keys(experiment_keys(self.model, self.page.texts))
             self._list_blanks(Run(self.experiment))
             if typed := self.answers():
                 first = typed.pop("1", {})
-                self.report = check(Homework(self.experiment, answers_in(first | typed)))
+                homework = Homework(self.experiment, answers_in(first | typed))
+                self._marking = Job(partial(check, homework))
         except TutorError as error:
             self.problem = error
+        self.collect_marks()
+
+    @property
+    def is_marking(self) -> bool:
+        return self._marking is not None
+
+    def collect_marks(self) -> None:
+        """Take the report, if it is ready."""
+        try:
+            self.report = self._marking.result() if self._marking else self.report
+        except Pending as pending:
+            self.share_marked = pending.share
+            return
+        except TutorError as error:
+            self.problem = error
+        self._marking = None
 
     def answers(self) -> dict[str, dict[str, str]]:
         """By section. Answers to lines that the model no longer has are kept, but not marked."""

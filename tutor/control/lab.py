@@ -1,18 +1,24 @@
 """What each action does to a lab."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from time import perf_counter
 from typing import Any
 
+from msgspec import structs
+
 from tutor.errors import TutorError
-from tutor.i18n import Message
+from tutor.i18n import Message, Sentences
 from tutor.models import Array
-from tutor.training.experiment import MAX_STEPS
+from tutor.training.experiment import MAX_STEPS, Experiment
 from tutor.training.history import Series, gauges, loss_curves
 from tutor.training.measure import are_right
+from tutor.training.opening import open_run, title_of
 from tutor.training.run import REASONS, Run
+from tutor.training.saving import setup_of
 from tutor.training.step import Step
 from tutor.training.stops import Stop
 from tutor.training.verdict import Verdict, verdict
@@ -30,6 +36,7 @@ class Journey:
     target: float = inf
     arrived: Callable[[], Message | None] | None = None
     """Asked after each step; its message ends the journey."""
+    at_target: Callable[[], None] | None = None
     paced: bool = False
     heeds_stops: bool = True
     owed: float = 1.0
@@ -40,13 +47,23 @@ class Lab:
     def __init__(self, run: Run, title: object = "") -> None:
         self.run, self.title = run, title or run.setup.experiment.title
         self.journey: Journey | None = None
-        self.notice: Message | Verdict | None = None
+        self.notice: Message | Sentences | Verdict | None = None
         """Why the run has just paused."""
         self.pinned: Series | None = None
         self.gear: int | None = None
         """An index into SPEEDS. Until the learner chooses one, play speeds up by itself."""
         self._passed: set[Stop] = set()
         self._sheet: tuple[object, Sheet] | None = None
+        self._kept = setup_of(run)
+        self._replaced: list[tuple[Experiment, int, int]] = []  # a run, its step, its edits applied
+
+    @property
+    def has_unsaved_edits(self) -> bool:
+        return setup_of(self.run) != self._kept
+
+    def let_edits_go(self) -> None:
+        """They have been saved, or are not wanted."""
+        self._kept = setup_of(self.run)
 
     @property
     def has_stepped(self) -> bool:
@@ -81,16 +98,50 @@ class Lab:
 
     def restart(self) -> None:
         """From step 0, with the present settings."""
-        self._rewinding()
-        self.run = Run(self.run.setup.experiment)
+        with self._editing():
+            self.run = Run(self.run.setup.experiment)
 
     def edit(self, overrides: Mapping[str, Any]) -> None:
-        self.run.change(overrides)
-        self._rewinding()
+        with self._editing():
+            self.run.change(overrides)
 
     def set_weight(self, layer: int, unit: int, source: int, value: float) -> None:
-        self.run.set_weight(layer, unit, source, value)
+        with self._editing():
+            self.run.set_weight(layer, unit, source, value)
+
+    @property
+    def can_restore(self) -> bool:
+        return bool(self._replaced)
+
+    def restore(self) -> None:
+        """Bring back the run that the latest restart or edit took the place of."""
+        experiment, step, applied = self._replaced.pop()
+        self.run = Run(experiment)
         self._rewinding()
+        arrive = partial(self.run.goto, step, applied)
+        self._set_out(Journey(step, heeds_stops=False, at_target=arrive))
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        """What the change within wipes out is kept, to be restored."""
+        run, events, step, applied = (
+            self.run,
+            list(self.run.events),
+            self.run.step,
+            self.run.applied,
+        )
+        yield
+        self._rewinding()
+        is_restart = self.run is not run
+        lost = events if is_restart else events[applied:]
+        if lost or (is_restart and step):
+            self._replaced.append(
+                (structs.replace(run.setups[0].experiment, events=events), step, applied)
+            )
+        if lost:
+            self.notice = Message(
+                "lab.restarted" if is_restart else "lab.replaced", count=len(lost)
+            )
 
     def pin(self) -> None:
         """Keep this loss curve to compare with; or let go of the one that is kept."""
@@ -183,6 +234,8 @@ class Lab:
                 self.journey, self.notice = None, message
             if self.run.step >= journey.target:
                 self.journey = None
+                if journey.at_target:
+                    journey.at_target()
             if not journey.arrived and perf_counter() - started < FRAME / 12:
                 stride *= 2
         journey.owed = min(journey.owed, 1.0)
@@ -214,6 +267,15 @@ class Lab:
     def _rewinding(self) -> None:
         self.pause()
         self._passed.clear()
+
+
+def open_lab(name: str, overrides: Mapping[str, Any] | None = None) -> Lab:
+    notes: list[Message] = []
+    run = open_run(name, overrides, notify=notes.append)
+    lab = Lab(run, title_of(name, run))
+    if notes:
+        lab.notice = Sentences(notes)
+    return lab
 
 
 def has_mistake(step: Step) -> bool:

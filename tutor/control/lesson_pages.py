@@ -1,7 +1,8 @@
 """What the learner's actions do on each kind of page."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from tutor.course.conditions import holds
 from tutor.course.lesson import Lesson
@@ -18,6 +19,13 @@ from tutor.course.plan import (
 )
 from tutor.course.scene import Scene
 from tutor.errors import TutorError
+from tutor.progress import unfinished
+from tutor.progress.store import Store
+from tutor.progress.unfinished import Attempt
+from tutor.watching import Pending
+
+if TYPE_CHECKING:
+    from tutor.control.quiz import Quiz
 
 P = TypeVar("P", bound=AnyPage)
 FRAMES = 40
@@ -83,7 +91,10 @@ class Goal(PageActivity[FigurePage | LabPage]):
     """A figure or a lab, with something to achieve in it."""
 
     def begin(self) -> None:
-        holds(self.page.goal, self.scene.values())  # a faulty goal is reported as the page opens
+        with suppress(Pending):
+            holds(self.page.goal, self.scene.values())  # a faulty goal is reported as it opens
+        self.is_check_due = False
+        """Whether the goal is still to be looked at, once the figure has caught up."""
         self._outcome: dict[str, float | str] = {}
 
     def set_knob(self, value: float) -> None:
@@ -92,9 +103,12 @@ class Goal(PageActivity[FigurePage | LabPage]):
 
     def check(self) -> None:
         """The values that met the goal are kept, as the closing words speak of them."""
-        if not self.is_done and holds(self.page.goal, values := self.scene.values()):
-            self._outcome = dict(values)
-            self.finish()
+        self.is_check_due = True
+        with suppress(Pending):
+            if not self.is_done and holds(self.page.goal, values := self.scene.values()):
+                self._outcome = dict(values)
+                self.finish()
+            self.is_check_due = False
 
     def closing_words(self) -> str:
         return self.scene.fill(self.lesson.text(self.page).one("then"), self._outcome)
@@ -191,6 +205,16 @@ class Exercise(PageActivity[ExercisePage]):
     def begin(self) -> None:
         check_skill(self.page)
         self.seed, self.was_given_up = self.page.seed, False
+
+    def quiz(self, store: Store) -> "Quiz":
+        from tutor.control.quiz import Quiz
+
+        slot = f"lesson/{self.lesson.listing.key}/{self.page.id}"
+        left = unfinished.latest(store, [slot])
+        if not left or (left.skill, left.level) != (self.page.skill, self.page.level):
+            left = Attempt(slot, self.page.skill, self.page.level, self.seed)
+        self.seed = left.seed
+        return Quiz.of(left, self.answered, store)
 
     def answered(self, is_correct: bool) -> None:
         self.was_given_up = not is_correct

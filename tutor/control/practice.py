@@ -4,10 +4,15 @@ from random import Random
 
 from tutor.control.quiz import Quiz
 from tutor.practice.skills import LEVELS, SKILLS
-from tutor.progress import review
+from tutor.progress import review, unfinished
 from tutor.progress.store import Store
+from tutor.progress.unfinished import Attempt
 
 WEAKNESSES = 3  # of the most frequent mistakes, which exercises are chosen to expose
+
+
+def _slot(skill: str) -> str:
+    return f"practice/{skill}"
 
 
 class Sitting:
@@ -17,25 +22,36 @@ class Sitting:
         self.done = self.right = 0
         self._served: list[str] = []
         self._level: int | None = None
-        self.advance()
+        self._slot = ""
+        left = unfinished.latest(store, [_slot(each) for each in ([skill] if skill else SKILLS)])
+        if left and seed is None:
+            self.summary, self.reason = review.summary(store), "resumed"
+            self._serve(left)
+        else:
+            self.advance(left)
 
-    def advance(self) -> None:
+    def advance(self, left: Attempt | None = None) -> None:
+        """A seed may draw again the exercise that was `left`, which then goes on."""
         self.summary = review.summary(self.store)
         weak = [mistake for mistake, _ in self.summary.mistakes[:WEAKNESSES]]
         skill, self.reason = (self.skill, "") if self.skill else self._choose(weak)
         record = self.record(skill)
         level = self._level or (record.level if record else 1)
-        self._served.append(skill)
-        exercise = SKILLS[skill].exercise(level, self._rng.randrange(10**9), weak)
-        self.quiz = Quiz(exercise, self._count, self.store)
+        drawn = Attempt(_slot(skill), skill, level, self._rng.randrange(10**9), weak)
+        self._serve(left if left and (left.slot, left.seed) == (drawn.slot, drawn.seed) else drawn)
 
     def change_level(self) -> None:
         """The next level, round and round, for the rest of the sitting."""
         self._level = self.quiz.exercise.level % len(LEVELS) + 1
-        skill = SKILLS[self.quiz.exercise.skill]
-        self.quiz = Quiz(
-            skill.exercise(self._level, self._rng.randrange(10**9)), self._count, self.store
-        )
+        skill = self.quiz.exercise.skill
+        self._serve(Attempt(_slot(skill), skill, self._level, self._rng.randrange(10**9)))
+
+    def _serve(self, attempt: Attempt) -> None:
+        if self._slot:  # the learner has chosen to move on
+            unfinished.forget(self.store, self._slot)
+        self._slot = attempt.slot
+        self._served.append(attempt.skill)
+        self.quiz = Quiz.of(attempt, self._count, self.store)
 
     def record(self, skill: str) -> review.SkillRecord | None:
         return next((each for each in self.summary.skills if each.skill == skill), None)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tutor.errors import TutorError
@@ -17,8 +17,9 @@ from tutor.practice.grading import Mark, mark_lines
 from tutor.practice.mistakes import MISTAKES
 from tutor.practice.skills import SKILLS
 from tutor.practice.work import ROUNDING, Place, Value, Work
-from tutor.progress import review
+from tutor.progress import review, unfinished
 from tutor.progress.store import Store
+from tutor.progress.unfinished import Attempt
 from tutor.worked.printing import number
 
 PAGES = {
@@ -56,6 +57,34 @@ class Quiz:
         self._was_hinted = False
         self._settled: dict[Place, Reading] = {}
         self._wrong: dict[Place, Value] = {}
+        self._attempt: Attempt | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt, on_done: Callable[[bool], object], store: Store) -> "Quiz":
+        """The attempt's exercise, as far as it had come. Each further move is saved."""
+        exercise = SKILLS[attempt.skill].exercise(attempt.level, attempt.seed, attempt.favour)
+        quiz = cls(exercise, on_done, store)
+        solutions = [quiz._solution_of(question) for question in exercise.questions]
+        moves = attempt.moves if attempt.solutions == solutions else []
+        for move in moves:
+            match move:
+                case ["submit", typed]:
+                    quiz.submit(typed)
+                case ["hint"]:
+                    quiz.hint()
+                case ["give up"]:
+                    quiz.give_up()
+        quiz._attempt = replace(attempt, solutions=solutions, moves=list(moves))
+        return quiz
+
+    def _note(self, *move: str) -> None:
+        if not (self._attempt and self._store):
+            return
+        self._attempt.moves.append(list(move))
+        if self.finished:
+            unfinished.forget(self._store, self._attempt.slot)
+        else:
+            unfinished.save(self._store, self._attempt)
 
     @property
     def finished(self) -> bool:
@@ -85,7 +114,10 @@ class Quiz:
 
     def solution(self) -> str:
         """What would answer the present question."""
-        question, sheet = self.question, self.exercise.sheet
+        return self._solution_of(self.question)
+
+    def _solution_of(self, question: Question) -> str:
+        sheet = self.exercise.sheet
         if isinstance(question, Choice):
             return str(list(question.options).index(question.right) + 1)
         if isinstance(question, Derivation):
@@ -99,6 +131,7 @@ class Quiz:
     def hint(self) -> None:
         self.hints_shown = min(self.hints_shown + 1, len(self.hints()))
         self._was_hinted = True
+        self._note("hint")
 
     def reading(self, typed: str) -> tuple[str, bool]:
         """How the text is understood, or why it is not; and which of the two this is."""
@@ -129,10 +162,13 @@ class Quiz:
                 self._marked(mark, self.reading(typed)[0])
         except TutorError as error:
             self.feedback = Feedback("warn", partial(str, error))
+        else:
+            self._note("submit", typed)
 
     def give_up(self) -> None:
         if not self.finished:
             self._advance(answered=False)
+            self._note("give up")
 
     def _choose(self, question: Choice, option: str) -> None:
         if option == question.right:

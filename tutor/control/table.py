@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 import msgspec
@@ -17,15 +17,11 @@ from tutor.errors import TutorError
 from tutor.files import convert
 from tutor.training.experiment import Experiment
 from tutor.training.overrides import overridden
-from tutor.watching import watched
+from tutor.watching import Job
 
 BY_COLUMN = ("label", "features", "ignore", "keep", "text", "positive", "task")
 """Keys that lose their meaning once the columns are found anew."""
 RESHAPING = {"sheet", "separator", "transpose", "header"}
-
-
-class Abandoned(Exception):
-    """The learner has left, or has chosen something else."""
 
 
 @dataclass
@@ -36,55 +32,40 @@ class Reading:
     table: Table | None = None
     dataset: Dataset | None = None
     problem: TutorError | None = None
-    fault: Exception | None = None
-    share: float = 0.0
-    is_done: bool = False
-    is_abandoned: bool = False
 
-    def carry_out(self, path: Path) -> None:
-        try:
-            with watched(self._hear):
-                self.table = table_columns(path, self.choices)
-                self.dataset = read_table(path, self.choices)
-        except TutorError as error:
-            error.file = ""  # the screen's title names it
-            self.problem = error
-        except Exception as error:
-            self.fault = error
-        self.is_done = True
 
-    def _hear(self, share: float) -> None:
-        if self.is_abandoned:
-            raise Abandoned
-        self.share = share
+def _read(path: Path, choices: Choices) -> Reading:
+    reading = Reading(choices)
+    try:
+        reading.table = table_columns(path, choices)
+        reading.dataset = read_table(path, choices)
+    except TutorError as error:
+        error.file = ""  # the screen's title names it
+        reading.problem = error
+    return reading
 
 
 class Preview:
-    """Reads in a thread, so that the screen stays alive while a large table loads."""
-
     def __init__(self, name: str, overrides: Mapping[str, Any] | None = None) -> None:
         self.path, self.overrides = Path(name), dict(overrides or {})
         self.history: list[dict[str, Any]] = []
-        self.reading = Reading(Choices())
-        self.reload()
+        self._job = self._reading_job()
 
     def reload(self) -> None:
+        self.abandon()
+        self._job = self._reading_job()
+
+    def _reading_job(self) -> Job[Reading]:
         raw = overridden({"data": {"file": str(self.path)}}, self.overrides)
         data = convert({"model": "logistic", **raw}, Experiment).data
-        self.abandon()
-        self.reading = Reading(msgspec.convert(data, Choices, from_attributes=True))
-        self._thread = Thread(target=self.reading.carry_out, args=[self.path], daemon=True)
-        self._thread.start()
-
-    def wait(self, seconds: float | None = None) -> bool:
-        """Whether the reading is done by then."""
-        self._thread.join(seconds)
-        if self.reading.fault and not self.reading.is_abandoned:
-            raise self.reading.fault
-        return self.reading.is_done
+        return Job(partial(_read, self.path, msgspec.convert(data, Choices, from_attributes=True)))
 
     def abandon(self) -> None:
-        self.reading.is_abandoned = True
+        self._job.abandon()
+
+    @property
+    def reading(self) -> Reading:
+        return self._job.result()
 
     @property
     def columns(self) -> list[Column]:

@@ -22,6 +22,7 @@ from tutor.training.measure import Gauge
 from tutor.training.prepare import prepare
 from tutor.training.run import Run
 from tutor.training.setup import Setup
+from tutor.watching import Job, report
 
 STOPS = 40  # places along a run at which a figure can stand
 MAX_SAMPLES = 2000
@@ -169,6 +170,7 @@ class History:
     def __init__(self, run: Run, stride: int) -> None:
         self.run, self.stride, self.stops = run, stride, list[Stop]()
         self.setup = _small(run.setup)
+        self._job: Job[None] | None = None
 
     @cached_property
     def _test(self) -> Gauge | None:
@@ -176,16 +178,25 @@ class History:
         return Gauge(self.setup, rows) if len(rows) else None
 
     def until(self, epoch: float) -> list[Stop]:
-        run, count = self.run, round(epoch / self.stride) + 1
+        count = round(epoch / self.stride) + 1
         while len(self.stops) < count:
-            if self.stops and not run.stopped:
-                run.advance(self.stride * self.setup.steps_per_epoch)
+            if not (self._job and self._job.is_running):
+                self._job = Job(partial(self._train, count))
+            self._job.result()
+        return self.stops[:count]
+
+    def _train(self, count: int) -> None:
+        run, steps = self.run, self.stride * self.setup.steps_per_epoch
+        while len(self.stops) < count:
+            target = len(self.stops) * steps
+            while run.step < target and not run.stopped:
+                run.advance(min(run.stride, target - run.step))
+                report(run.step / ((count - 1) * steps))
             now = run.parameters.copy()
             test = self._test.loss(now) if self._test else math.nan
             self.stops.append(
                 Stop(len(self.stops) * self.stride, now, run.rules.gauge.loss(now), test)
             )
-        return self.stops[:count]
 
 
 class RunsFigure(ModelFigure):

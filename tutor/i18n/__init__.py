@@ -6,6 +6,7 @@ Each TOML file here is one topic and each entry is ``name = ["English", "中文"
 """
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -68,3 +69,13 @@ class Message:
 
     def __repr__(self) -> str:
         return f"Message({self.key!r}, {self.values!r})"
+
+
+class Sentences:
+    """Several messages as one."""
+
+    def __init__(self, parts: Iterable[object]) -> None:
+        self.parts = list(parts)
+
+    def __str__(self) -> str:
+        return t("common.space").join(map(str, self.parts))

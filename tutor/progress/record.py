@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from tutor.course.catalogue import Listing, builtin, catalogue, find
 from tutor.errors import TutorError
+from tutor.progress import unfinished
 from tutor.progress.store import Store
 
 
@@ -65,10 +66,13 @@ def up_next(store: Store) -> Standing:
     """The lesson to continue: the latest, or once that is done, the next that is not."""
     latest = standings(store, visited(store)[:1] or [catalogue()[0]])[0]
     course, after = standings(store, list(catalogue())), latest.listing.number
-    unfinished = (s for s in (latest, *course[after:], *course) if not s.is_complete)
-    return next(unfinished, latest)
+    to_do = (s for s in (latest, *course[after:], *course) if not s.is_complete)
+    return next(to_do, latest)
 
 
 def reset(store: Store) -> None:
     """Forget lessons and practice. The language and the theme stay."""
-    store.clear("places", "pages", "attempts", "cards")
+    with store.transaction():
+        for table in ("places", "pages", "attempts", "cards"):
+            store.write(f"DELETE FROM {table}")
+        unfinished.forget_all(store)

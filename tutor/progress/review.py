@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from tutor.i18n import topic
 from tutor.progress.store import Store
 
 CREDIT = {1: 0.6, 2: 0.8, 3: 1.0}  # of an exercise done unaided, by its level
@@ -44,11 +45,14 @@ def summary(store: Store, now: datetime | None = None) -> Summary:
     rows = store.read("SELECT skill, level, correct, mistake FROM attempts ORDER BY rowid")
     records = []
     for skill, card in store.read("SELECT skill, card FROM cards"):
+        if skill not in topic("skills"):
+            continue
         tries = [(level, bool(correct)) for name, level, correct, _ in rows if name == skill]
         mastery = sum(CREDIT[level] for level, correct in tries[-RECENT:] if correct) / RECENT
         due = datetime.fromisoformat(json.loads(card)["due"])
         records.append(SkillRecord(skill, mastery, due, due <= now, len(tries), _next_level(tries)))
-    made = Counter(mistake for row in rows[-REMEMBERED:] for mistake in (row[3] or "").split())
+    named = (mistake for row in rows[-REMEMBERED:] for mistake in (row[3] or "").split())
+    made = Counter(mistake for mistake in named if mistake in topic("mistakes"))
     return Summary(sorted(records, key=lambda record: record.due), made.most_common())
 
 
@@ -73,9 +77,10 @@ def record(
     """Note one exercise. With no skill, only its mistakes count."""
     now = now or datetime.now(UTC)
     row = [skill, level, correct and not hinted, " ".join(mistakes) or None, now.isoformat()]
-    store.write("INSERT INTO attempts VALUES (?, ?, ?, ?, ?)", row)
-    if skill:
-        _schedule(store, skill, correct, hinted, now)
+    with store.transaction():
+        store.write("INSERT INTO attempts VALUES (?, ?, ?, ?, ?)", row)
+        if skill:
+            _schedule(store, skill, correct, hinted, now)
 
 
 def _schedule(store: Store, skill: str, correct: bool, hinted: bool, now: datetime) -> None:

@@ -4,11 +4,13 @@ A file that is damaged, newer than this program or not writable is never changed
 says why in `problem`, and goes on in memory.
 """
 
+import json
 import os
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing, suppress
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path, PurePath
 from typing import Any
 
 from tutor.i18n import Message
@@ -65,13 +67,17 @@ class Store:
     def set_preference(self, name: str, value: str) -> None:
         self.write("INSERT OR REPLACE INTO preferences VALUES (?, ?)", [name, value])
 
-    def clear(self, *tables: str) -> None:
-        """Empty all of these tables, or, if the process is killed, none."""
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the statements within, with no other copy of the program between them, or none."""
         self.write("BEGIN IMMEDIATE")
-        for table in tables:
-            self.write(f"DELETE FROM {table}")
-        if self._connection and self._connection.in_transaction:
-            self.write("COMMIT")
+        ending = "ROLLBACK"
+        try:
+            yield
+            ending = "COMMIT"
+        finally:
+            if self._connection and self._connection.in_transaction:
+                self.write(ending)
 
     def close(self) -> None:
         if self._connection:
@@ -85,20 +91,23 @@ class Store:
         connection = sqlite3.connect(self.path, timeout=5, isolation_level=None)
         try:
             problem = _inspect(connection)
+        except UnicodeDecodeError:  # in SQLite's own message, which quotes the schema
+            problem = "damaged"
         except sqlite3.DatabaseError:
             connection.close()
             raise
         if problem:
             connection.close()
             return self._in_memory(problem)
-        # With a write-ahead log a commit survives a killed process without waiting for the disk.
-        with suppress(sqlite3.OperationalError):  # another copy is switching it on just now
-            connection.execute("PRAGMA journal_mode = WAL")
+        # A write-ahead log does not work on a network drive, where many schools keep homes.
+        with suppress(sqlite3.OperationalError):  # another copy has it open just now
+            connection.execute("PRAGMA journal_mode = TRUNCATE")
         connection.execute("PRAGMA synchronous = NORMAL")
         return connection
 
     def _in_memory(self, problem: str) -> sqlite3.Connection:
         self.problem = Message(f"store.{problem}", path=self.path)
+        self.close()
         memory = sqlite3.connect(":memory:", isolation_level=None)
         if problem == "unwritable":
             with (
@@ -106,21 +115,23 @@ class Store:
                 closing(self._readable()) as saved,
             ):
                 if not _inspect(saved):
-                    memory.deserialize(_without_log(saved.serialize()))
-        self.close()
+                    saved.backup(memory)
         _inspect(memory)
         return memory
 
     def _readable(self) -> sqlite3.Connection:
-        """What was saved before. In a read-only folder SQLite cannot make its log's index."""
+        """What was saved before. A file that has a write-ahead log is read with it."""
         has_log = self.path.with_name(f"{self.path.name}-wal").exists()
         mode = "mode=ro" if has_log else "mode=ro&immutable=1"
-        return sqlite3.connect(f"{self.path.resolve().as_uri()}?{mode}", uri=True, timeout=0)
+        return sqlite3.connect(f"{sqlite_uri(self.path.resolve())}?{mode}", uri=True, timeout=0)
 
 
-def _without_log(image: bytes) -> bytes:
-    """A database in memory has no write-ahead log; bytes 18 and 19 of the header say so."""
-    return image[:18] + b"\1\1" + image[20:]
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite allows no host in a URI, so the server of a network path goes into the path."""
+    from urllib.parse import quote
+
+    name = path.as_posix()
+    return "file://" + quote(name if name.startswith("/") else f"/{name}", errors="surrogateescape")
 
 
 def _inspect(connection: sqlite3.Connection) -> str | None:
@@ -134,6 +145,27 @@ def _inspect(connection: sqlite3.Connection) -> str | None:
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
         return "newer"
-    tables = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
-    is_sound = connection.execute("PRAGMA quick_check").fetchone()[0] == "ok"
-    return None if version == VERSION and is_sound and tables >= set(SCHEMA) else "damaged"
+    connection.text_factory = bytes.decode  # so that bad bytes are told from a file that is locked
+    try:
+        tables = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
+        is_sound = connection.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+        is_ours = version == VERSION and is_sound and tables >= set(SCHEMA)
+        return None if is_ours and _makes_sense(connection) else "damaged"
+    except (ValueError, LookupError, TypeError):
+        return "damaged"
+
+
+def _makes_sense(connection: sqlite3.Connection) -> bool:
+    """SQLite checks its own structure, but not what the rows hold."""
+    texts = ("* FROM preferences", "* FROM places", "* FROM pages", "* FROM cards")
+    for columns in (*texts, "DISTINCT skill, coalesce(mistake, '') FROM attempts"):
+        if not all(
+            type(cell) is str for row in connection.execute(f"SELECT {columns}") for cell in row
+        ):
+            return False
+    cards = [json.loads(card) for (card,) in connection.execute("SELECT card FROM cards")]
+    levels = {
+        level
+        for (level,) in connection.execute("SELECT DISTINCT level FROM attempts WHERE skill > ''")
+    }
+    return levels <= {1, 2, 3} and all(datetime.fromisoformat(card["due"]).tzinfo for card in cards)

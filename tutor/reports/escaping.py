@@ -1,6 +1,7 @@
 """Users' text made plain for Markdown, LaTeX and spreadsheets."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from tutor.i18n import language
 from tutor.plots.rows import safe
@@ -47,9 +48,9 @@ def latex_text(text: str) -> str:
     return SPECIAL.sub(escape, safe(text))
 
 
-def latex_document(body: str) -> str:
-    """A whole document, for xelatex."""
-    has_chinese = language() == "zh" or re.search("[\u2e80-\u9fff]", body)
+def latex_document(opening: str, rest: Iterable[str] = ()) -> Iterator[str]:
+    """A whole document for xelatex, a piece at a time. Users' own words come in the opening."""
+    has_chinese = language() == "zh" or re.search("[\u2e80-\u9fff]", opening)
     preamble = [
         "% Compile with xelatex.",
         rf"\documentclass{{{'ctexart' if has_chinese else 'article'}}}",
@@ -58,7 +59,9 @@ def latex_document(body: str) -> str:
         r"\setlength{\parindent}{0pt}",
         r"\setlength{\parskip}{0.5em}",
     ]
-    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}"])
+    yield "\n".join([*preamble, r"\begin{document}", opening])
+    yield from rest
+    yield r"\end{document}"
 
 
 def markdown_text(text: str) -> str:

@@ -111,7 +111,7 @@ def as_latex(title: str, setup: Setup, sheets: Iterable[Sheet]) -> Iterator[str]
         rf"\section*{{{latex_text(title)}}}",
         *(latex_text(line + "\n") for line in legend(setup)),
     ]
-    yield latex_document("\n".join([*opening, *map(step_latex, sheets)]))
+    return latex_document("\n".join(opening), map(step_latex, sheets))
 
 
 def as_csv(title: str, setup: Setup, sheets: Iterable[Sheet]) -> Iterator[str]:

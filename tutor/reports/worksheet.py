@@ -171,7 +171,7 @@ def as_latex(sheet: Worksheet) -> str:
         lines += [r"\newpage", title(t("quiz.sheet.answers"))]
         for heading, exercise in sheet.headed():
             lines += [title(heading, "sub"), *_latex_solution(exercise)]
-    return latex_document("\n".join(lines))
+    return "\n".join(latex_document("\n".join(lines)))
 
 
 def _answer(exercise: Exercise, question: Question) -> object:

@@ -67,6 +67,11 @@ class Run:
         return self._rules[self.applied]
 
     @property
+    def stride(self) -> int:
+        """How many steps take a fraction of a second."""
+        return max(1, 20_000_000 // (self.setup.batch * len(self.parameters) + 10_000))
+
+    @property
     def is_at_limit(self) -> bool:
         return self.epoch >= self.setup.train.max_epochs or self.step >= MAX_STEPS
 
@@ -122,8 +127,7 @@ class Run:
         """`finish`, yielding several times a second the share done of the longest that it can take."""
         most = steps or min(MAX_STEPS, self.setup.train.max_epochs * self.setup.steps_per_epoch)
         while steps is None or self.step < steps:
-            stride = max(1, 20_000_000 // (self.setup.batch * len(self.parameters) + 10_000))
-            count = stride if steps is None else min(stride, steps - self.step)
+            count = self.stride if steps is None else min(self.stride, steps - self.step)
             if self.advance(count, REASONS if steps is None else ()):
                 return
             yield min(1.0, self.step / most)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from tutor.errors import TutorError
-from tutor.files import TOML_LIMIT
+from tutor.files import TOML_LIMIT, save_text
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.training.experiment import Experiment, Layer, Start
 from tutor.training.run import Run
@@ -30,6 +30,8 @@ def to_toml(experiment: Experiment) -> str:
 
 def setup_of(run: Run) -> Experiment:
     """The experiment that replays this run, with the edits that lie ahead as well as behind."""
+    if not run.events:
+        return run.setup.experiment
     replayed = structs.replace(run.setups[0].experiment, events=list(run.events))
     last = run.setups[-1]
     is_all_at_start = all(event.step == 0 for event in run.events)
@@ -51,35 +53,15 @@ def trained(run: Run) -> Experiment:
     return structs.replace(setup.experiment, layers=msgspec.convert(layers, list[Layer]))
 
 
-def destination(typed: str) -> Path:
-    """Always a .toml file, so that saving can never replace a table."""
-    name = typed.strip().strip("\"'")
-    if not name:
-        raise TutorError("settings.no_name")
-    return Path(os.path.expanduser(name if name.lower().endswith(".toml") else f"{name}.toml"))  # noqa: PTH111 (never raises)
-
-
 def save(experiment: Experiment, path: Path) -> None:
-    """Write the file whole or not at all, with any table named relative to it."""
-    try:
-        if table := experiment.data.file:
-            source, folder = Path(table).resolve(), path.resolve().parent
-            relative = (
-                Path(os.path.relpath(source, folder)) if source.anchor == folder.anchor else source
-            )
-            experiment = structs.replace(
-                experiment, data=structs.replace(experiment.data, file=relative.as_posix())
-            )
-        content = to_toml(experiment).encode("utf-8")
-        if len(content) > TOML_LIMIT:
-            raise TutorError("settings.too_large", file=path)
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except (OSError, ValueError) as error:
-        raise TutorError(
-            "settings.not_saved", file=path, cause=getattr(error, "strerror", error)
-        ) from None
+    """Any table is named relative to the file."""
+    if table := experiment.data.file:
+        source, folder = Path(os.path.realpath(table)), Path(os.path.realpath(path)).parent
+        is_on_same_drive = source.anchor == folder.anchor
+        relative = Path(os.path.relpath(source, folder)) if is_on_same_drive else source
+        data = structs.replace(experiment.data, file=relative.as_posix())
+        experiment = structs.replace(experiment, data=data)
+    text = to_toml(experiment)
+    if len(text.encode(errors="replace")) > TOML_LIMIT:
+        raise TutorError("settings.too_large", file=path)
+    save_text(path, text)

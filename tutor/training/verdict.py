@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutor.data.choices import Some
-from tutor.i18n import Message, t
+from tutor.i18n import Message, Sentences
 from tutor.training.causes import causes
 from tutor.training.run import Run
 from tutor.training.stops import Stop
@@ -22,8 +22,7 @@ class Verdict:
         return list(dict.fromkeys(found.cause for found in self.findings))
 
     def __str__(self) -> str:
-        sentences = [self.stop, *(found.words for found in self.findings)]
-        return t("common.space").join(map(str, sentences))
+        return str(Sentences([self.stop, *(found.words for found in self.findings)]))
 
 
 def verdict(run: Run) -> Verdict:

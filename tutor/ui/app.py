@@ -4,14 +4,19 @@ import gc
 import signal
 from asyncio import get_running_loop
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 
 from rich.console import COLOR_SYSTEMS
+from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
+from textual.widget import AwaitMount
 
-from tutor.i18n import LANGUAGES, language, set_language, t
+from tutor.errors import TutorError
+from tutor.i18n import LANGUAGES, Message, language, set_language, t
 from tutor.progress.store import Store
+from tutor.ui import terminal
 from tutor.ui.palette import Palette
 from tutor.ui.pane import Key, Pane
 from tutor.ui.screen import PaneScreen
@@ -28,7 +33,12 @@ class TutorApp(App[None]):
         super().__init__()
         self.store = store
         self.crash: Exception | None = None
+        self.parting_notes: list[object] = []
+        """For the command to print, once the screen has been put back."""
         self._told_of_store = False
+        self._news = [Message("keys.classic_console")] if terminal.is_classic_console() else []
+        self._opening: AwaitMount | None = None
+        self._is_leaving = False
         if (theme := store.preference("theme")) in THEMES:
             self.theme = theme
         self._first = first(self)
@@ -36,11 +46,30 @@ class TutorApp(App[None]):
     def get_default_screen(self) -> Screen[None]:
         return PaneScreen(self._first)
 
-    def news_of_store(self) -> object:
-        """Why nothing is being saved: told once, as soon as it is known."""
-        news = None if self._told_of_store else self.store.problem
-        self._told_of_store |= news is not None
-        return news
+    def news(self) -> object:
+        """What is wrong with the store or the terminal: told once, as soon as it is known."""
+        if self.store.problem and not self._told_of_store:
+            self._told_of_store = True
+            return self.store.problem
+        return self._news.pop() if self._news else None
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys and pasted text go straight to the pane in sight, so they act in the order typed."""
+        if isinstance(event, events.Key | events.Paste) and self._opening:
+            opening, self._opening = self._opening, None
+            await opening
+        if not (
+            isinstance(event, events.Key | events.Paste) and isinstance(self.screen, PaneScreen)
+        ):
+            await super().on_event(event)
+        elif self._is_leaving:
+            return
+        elif isinstance(event, events.Paste):
+            self.screen.take_text(event.text)
+        elif event.key in (self.COMMAND_PALETTE_BINDING, "ctrl+q"):
+            await super().on_event(event)
+        else:
+            await self.screen.take_key(event)
 
     @property
     def top(self) -> PaneScreen:
@@ -54,14 +83,46 @@ class TutorApp(App[None]):
         return _palette(self.current_theme.dark, system)
 
     def open(self, pane: Pane) -> None:
-        self.push_screen(PaneScreen(pane))
+        self._opening = self.push_screen(PaneScreen(pane))
 
     def close(self) -> None:
         """Go back one screen; from the first, quit."""
-        if len(self.screen_stack) > 1:
+        if self.top.pane.has_unsaved_work:
+            self.top.pane.ask_before_leaving(self.close)
+        elif len(self.screen_stack) > 1:
             self.pop_screen()
         else:
-            self.exit()
+            self.leave()
+
+    def ask_and_leave(self) -> None:
+        """Asked twice in a row, it leaves without an answer."""
+        unsaved = self._panes_with_unsaved_work()
+        if unsaved and not self.top.pane.is_question:
+            unsaved[-1].ask_before_leaving(self.ask_and_leave)
+        else:
+            self.leave()
+
+    def leave(self, status: int = 0) -> None:
+        """Quit at once. Work that is not saved goes into a folder beside the progress file."""
+        if self._is_leaving:
+            return
+        self._is_leaving, folder = True, self.store.path.with_name("unsaved")
+        try:
+            for pane in self._panes_with_unsaved_work():
+                with suppress(OSError):  # saving will say why
+                    folder.mkdir(parents=True, exist_ok=True)
+                self.parting_notes.append(pane.rescue(folder))
+        except TutorError as error:
+            self.parting_notes.append(error)
+        finally:
+            self.exit(return_code=status)
+
+    async def action_quit(self) -> None:
+        self.leave()
+
+    def _panes_with_unsaved_work(self) -> list[Pane]:
+        panes = (screen.pane for screen in self.screen_stack if isinstance(screen, PaneScreen))
+        return [pane for pane in panes if pane.has_unsaved_work]
 
     def replace(self, pane: Pane) -> None:
         """Show another pane in place of the present one."""
@@ -84,7 +145,7 @@ class TutorApp(App[None]):
     def fail(self, error: Exception) -> None:
         """A fault of ours: leave the terminal as it was, and let the command report it."""
         self.crash = error
-        self.exit(return_code=1)
+        self.leave(status=1)
 
     def keys(self) -> list[Key]:
         is_first = len(self.screen_stack) == 1
@@ -94,7 +155,8 @@ class TutorApp(App[None]):
             Key("l f3", t("keys.language"), self._switch_language, shown=False),
             Key("f4", t("keys.theme"), self._switch_theme, shown=False),
             Key("escape", t("keys.back"), self.close, shown=not is_first),
-            Key("q ctrl+c", t("keys.quit"), self.exit, shown=is_first),
+            Key("q", t("keys.quit"), self.ask_and_leave, shown=is_first),
+            Key("ctrl+c", t("keys.quit"), self.leave, shown=is_first and self.top.is_typing),
         ]
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
@@ -103,7 +165,7 @@ class TutorApp(App[None]):
         top = self.top
         for key in (*top.keys(), *self.keys()):
             yield SystemCommand(
-                escape(key.help or key.label), escape(key.keys), partial(top.act, key.action)
+                escape(key.help or key.label), escape(key.keys), partial(top.obey, key.action)
             )
 
     def _open_help(self) -> None:
@@ -126,9 +188,27 @@ class TutorApp(App[None]):
         self.theme = THEMES[self.current_theme.dark]
         self.store.set_preference("theme", self.theme)
 
+    def on_mount(self) -> None:
+        if not (self.is_headless or terminal.has_gone()):
+            self.set_interval(1, self._watch_terminal)
+
+    def _watch_terminal(self) -> None:
+        if terminal.has_gone():
+            self._end()
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        get_running_loop().call_soon_threadsafe(self._end)
+
+    def _end(self) -> None:
+        if terminal.has_gone():
+            terminal.let_go()
+        self.leave()
+
     def run_to_end(self) -> None:
         """Run until the learner quits or the process is told to end; raise any fault of ours."""
-        signal.signal(signal.SIGTERM, lambda *_: get_running_loop().call_soon_threadsafe(self.exit))
+        for name in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):
+            signal.signal(signal.Signals[name], self._on_signal)
+        terminal.keep_input_method_text()
         gc.freeze()  # what was imported stays; walking it in a collection would drop a frame
         self.run()
         if crash := self.crash or self._exception:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.plots.rows import Action, Row, Span
@@ -43,6 +44,8 @@ def field(width: int) -> Span:
 class Pane:
     """It is drawn again after every key, click and tick. A TutorError in one becomes a notice."""
 
+    is_question = False
+
     def __init__(self, app: "TutorApp") -> None:
         self.app = app
 
@@ -56,6 +59,18 @@ class Pane:
 
     def entry(self) -> Entry | None:
         return None
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        """If so, the pane also has the two methods below."""
+        return False
+
+    def ask_before_leaving(self, leave: Action) -> None:
+        raise NotImplementedError
+
+    def rescue(self, folder: Path) -> object:
+        """Save the work where there is no time to ask, and say where it is."""
+        raise NotImplementedError
 
     def click(self, x: int, y: int) -> None:
         """A click on a span that has no action."""

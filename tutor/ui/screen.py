@@ -8,22 +8,28 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.geometry import Region
 from textual.screen import Screen
 from textual.widgets import Input
+from textual.widgets.input import Selection
 
 from tutor.errors import TutorError
-from tutor.i18n import t
+from tutor.i18n import Message, t
 from tutor.plots.rows import Action, Row, Span, fit, inked, safe, width_of, wrap
 from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.bars import key_bar, usable
+from tutor.ui.widgets.bars import key_bar, progress_bar, usable
 from tutor.ui.widgets.canvas import Canvas
+from tutor.watching import Pending, impatient
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
 
 SMALLEST = (80, 24)
 LONGEST_ENTRY = 1000
+POLL = 0.05  # seconds between two looks at unfinished work
+FROM_INPUT_METHOD = {"、": "/", "。": "."}
+EDITS = {key: b.action for b in Binding.make_bindings(Input.BINDINGS) for key in b.key.split(",")}
 
 
 class PaneScreen(Screen[None], inherit_bindings=False):
@@ -42,10 +48,18 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         self._draw_is_due = False
         self._drawn: Pane | None = None
         self._tick: TimerHandle | None = None
+        self._typed = ""
+        self._owed: Action | None = None
+        """An action that found its work unfinished. It is tried again until the next key."""
+        self.pending: Pending | None = None
 
     def compose(self) -> ComposeResult:
         yield self.canvas
         yield self.input
+
+    @property
+    def is_typing(self) -> bool:
+        return self._entry is not None
 
     def keys(self) -> list[Key]:
         """The pane's keys, or a prompt's, without those that every screen has."""
@@ -62,6 +76,19 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         self._guarded(self._follow_entry)
         self.redraw()
 
+    def obey(self, action: Action) -> None:
+        """Act on a key or a click."""
+        self.notice, self._owed = None, action
+        self.act(self._try_owed)
+
+    def _try_owed(self) -> None:
+        action, self._owed = self._owed, None
+        try:
+            if action:
+                action()
+        except Pending:
+            self._owed = action
+
     def redraw(self) -> None:
         """Draw once the keys that are waiting have been dealt with."""
         if not self._draw_is_due:
@@ -69,12 +96,22 @@ class PaneScreen(Screen[None], inherit_bindings=False):
             self.call_later(self._guarded, self._draw)
 
     def _guarded(self, action: Action) -> None:
-        try:
-            action()
-        except TutorError as error:
-            self.notice = error, "bad"
-        except Exception as error:
-            self.app.fail(error)
+        with impatient() as waiting:
+            try:
+                action()
+            except Pending:
+                pass
+            except TutorError as error:
+                self.notice = error, "bad"
+            except Exception as error:
+                self.app.fail(error)
+        if waiting.pending:
+            self.pending = waiting.pending
+            self._tick_after(POLL)
+
+    def _tick_after(self, delay: float) -> None:
+        if not self._tick:
+            self._tick = get_running_loop().call_later(delay, self.call_later, self._on_tick)
 
     @property
     def _is_too_small(self) -> bool:
@@ -98,18 +135,21 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         self.canvas.show(rows, width, self.app.palette)
         self._place_input()
         delay = self.pane.tick_delay() if self.is_active and not self.prompt else None
-        if delay is not None and not self._tick:
-            self._tick = get_running_loop().call_later(delay, self.call_later, self._on_tick)
+        if delay is not None:
+            self._tick_after(delay)
 
     def _rows(self, width: int, height: int) -> list[Row]:
         rows = (self.pane.draw(width, height - 1) + [[]] * height)[: height - 1]
         below: list[Row] = []
-        if news := self.app.news_of_store():
+        if news := self.app.news():
             self.notice = news, "warn"
         if self.notice:
             message, ink = self.notice
             lines = wrap(str(message), width - 2, ink)[: height // 2]
             below = [inked(fit([Span(" "), *line], width), "bar") for line in lines]
+        if self._owed and self.pending:
+            bar = [Span(f" {t('keys.working')} "), *progress_bar(self.pending.share, 30)]
+            below.append(inked(fit(bar, width), "bar"))
         if self.prompt:
             label = [Span(f" {self.prompt[0]} ", "accent bold")]
             label = fit(label, min(width_of(label), width - 20))
@@ -122,18 +162,24 @@ class PaneScreen(Screen[None], inherit_bindings=False):
 
     def _on_tick(self) -> None:
         self._tick = None
-        if self.is_active and not self.prompt and self.pane.tick_delay() is not None:
+        if not self.is_active:
+            return
+        if self.pending:
+            self.pending = None
+            self.act(self._try_owed)
+        if not self.prompt and self.pane.tick_delay() is not None:
             self.act(self.pane.tick)
 
     def _follow_entry(self) -> None:
         entry = self.prompt[1] if self.prompt else self.pane.entry()
         if entry and (not self._entry or entry.id != self._entry.id):
-            with self.input.prevent(Input.Changed):
-                self.input.value = safe(entry.value)
-            self.input.cursor_position = len(self.input.value)
-            if self.prompt:
-                self.input.select_all()
+            self.input.value = self._typed = safe(entry.value)
+            self._select_text()
         self._entry = entry
+
+    def _select_text(self) -> None:
+        """Typing then replaces it, and an arrow key keeps it."""
+        self.input.selection = Selection(0, len(self.input.value))
 
     def _place_input(self) -> None:
         region = self.canvas.find("field") if self._entry else None
@@ -155,31 +201,52 @@ class PaneScreen(Screen[None], inherit_bindings=False):
 
     def _submit(self) -> None:
         if self._entry:
+            self._select_text()
             self._entry.submit(safe(self.input.value))
 
     def _cancel(self) -> None:
         self.prompt = None
 
-    def on_key(self, event: events.Key) -> None:
+    async def take_key(self, event: events.Key) -> None:
+        """Act on it now. Passed from queue to queue, a later key could overtake it."""
         typed = unicodedata.normalize("NFKC", event.character or "") if event.is_printable else ""
-        name = typed if typed.strip() else "space" if typed else event.key
-        own = self.keys() if self._is_in_sight() else []
+        name = (
+            FROM_INPUT_METHOD.get(typed, typed)
+            if typed.strip()
+            else "space"
+            if typed
+            else event.key
+        )
+        own: list[Key] = []
+        if self._is_in_sight():
+            self._guarded(lambda: own.extend(self.keys()))
         typing = self._entry is not None and not self._is_too_small
         keys = (key for key in (*own, *self.app.keys()) if name in usable(key, typing))
-        action = next((key.action for key in keys), None)
-        if typing and name == "enter":
-            action = self._submit
-        elif typing and typed:  # it was typed before the field had the focus
-            action = partial(self.input.insert_text_at_cursor, event.character or "")
-        if action or not typing:
-            event.stop().prevent_default()
+        action = (
+            self._submit if typing and name == "enter" else next((k.action for k in keys), None)
+        )
         if action:
-            self.notice = None
-            self.act(action)
+            self.obey(action)
+        elif typing and typed:
+            self.take_text(event.character or "")
+        elif typing and name in EDITS:
+            await self.input.run_action(EDITS[name])
+            self._tell_of_change()
+        elif not typed.isascii():
+            self.app.say(Message("keys.input_method"))
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if self._entry and self._entry.change:
-            self.act(partial(self._entry.change, safe(self.input.value)))
+    def take_text(self, text: str) -> None:
+        if self._entry and not self._is_too_small:
+            self.input.replace("".join(text.splitlines()[:1]), *sorted(self.input.selection))
+            self._tell_of_change()
+
+    def on_input_changed(self) -> None:
+        self._tell_of_change()
+
+    def _tell_of_change(self) -> None:
+        if self._entry and self.input.value != self._typed:
+            self._typed, change = self.input.value, self._entry.change
+            self.obey(partial(change, safe(self._typed)) if change else self.redraw)
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.screen_offset
@@ -190,8 +257,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
             and event.widget is not self.input
             and (is_in_bar or not self.prompt)
         ):
-            self.notice = None
-            self.act((span and span.action) or partial(self.pane.click, x, y))
+            self.obey((span and span.action) or partial(self.pane.click, x, y))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self._scroll_pane(event, 1)

@@ -66,6 +66,9 @@ def latex_number(value: float, fixed: bool = False) -> str:
     )
 
 
+LONGEST_FRACTION = 100  # characters of LaTeX: a stacked fraction cannot be broken over lines
+
+
 @dataclass(frozen=True)
 class Printer:
     leaf: Callable[[Name], str]
@@ -154,7 +157,7 @@ class Printer:
     def _call(self, expr: Call) -> tuple[str, int]:
         if expr.function == "divide":
             top, bottom = expr.items
-            if self.latex:
+            if self.latex and len(self(top)) + len(self(bottom)) < LONGEST_FRACTION:
                 return rf"\frac{{{self(top)}}}{{{self(bottom)}}}", PRODUCT
             slash = " / " if self.numeric else "/"
             return self._bound(top, PRODUCT) + slash + self._bound(bottom, ATOM), PRODUCT

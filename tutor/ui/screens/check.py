@@ -1,14 +1,15 @@
 """The homework form: the assignment, then the student's lines, each marked as it is entered."""
 
+import os
 from functools import partial
-from pathlib import Path
 
 from rich.cells import cell_len
 
 from tutor.control.homework import Blank, Form
 from tutor.control.homework_fields import Field, option_text
 from tutor.errors import TutorError
-from tutor.i18n import t
+from tutor.files import save_text, toml_path
+from tutor.i18n import Message, t
 from tutor.plots.rows import Row, Span, box, fit, inked, pad, safe, width_of, wrap
 from tutor.practice.answers import is_parser_loaded, load_parser, read_number
 from tutor.practice.checking import Marked, Report
@@ -17,7 +18,7 @@ from tutor.reports import check as report
 from tutor.reports.check_template import homework_file, meaning
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.bars import title_bar
+from tutor.ui.widgets.bars import progress_bar, title_bar
 from tutor.ui.widgets.scroller import Chooser
 
 LABEL, VALUE = 24, 28
@@ -29,8 +30,8 @@ class CheckPane(Pane):
     def __init__(self, app: TutorApp) -> None:
         super().__init__(app)
         self.form, self.chooser = Form(app.store), Chooser()
-        self.reveals = self._is_marking = False
-        self._clearings = 0
+        self.reveals = False
+        self._changes_of_draft = 0
 
     @property
     def row(self) -> Field | Blank:
@@ -42,15 +43,15 @@ class CheckPane(Pane):
         below = REMARK_ROWS + (height > 30) * 2
         shown = self.chooser.scroll(len(rows), height - 3 - below)
         lines = [self._line(rows[index], index, width - 2) for index in shown]
-        status = ""
-        if self._is_marking:
-            status = t("check.marking")
-        elif form.report:
+        facts = []
+        if form.other_drafts:
+            facts.append(t("check.form.others", count=form.other_drafts))
+        if form.report:
             right = sum(line.mark.verdict == "correct" for line in form.report.lines)
-            status = t("check.form.status", right=right, count=len(form.report.lines))
+            facts.append(t("check.form.status", right=right, count=len(form.report.lines)))
         title = t("check.form.answers" if isinstance(self.row, Blank) else "check.form.problem")
         return [
-            title_bar(t("check.title"), status, width),
+            title_bar(t("check.title"), " · ".join(facts), width),
             *box(lines, width, height - 1 - below, title, self.chooser.footer()),
             *([Span(" "), *row] for row in self._remarks(width - 2)[:below]),
         ]
@@ -113,6 +114,8 @@ class CheckPane(Pane):
             rows = [fit([Span(words, "dim"), *self._reading(form.text(row))], width)]
         if form.problem:
             return rows + wrap(f"! {form.problem}", width, "warn", hang=2)
+        if form.is_marking:
+            return [*rows, [Span(t("check.marking") + " "), *progress_bar(form.share_marked, 30)]]
         if not form.report:
             return rows + wrap(t("check.form.begin"), width)
         line = self._discussed(form.report)
@@ -166,26 +169,25 @@ class CheckPane(Pane):
             form.write(row, text)
             self._move(1)
 
-        place = form.model, form.section if isinstance(row, Blank) else "", row.id, self._clearings
+        place = (
+            form.model,
+            form.section if isinstance(row, Blank) else "",
+            row.id,
+            self._changes_of_draft,
+        )
         return Entry((type(row), place), submit, form.text(row), partial(form.write, row))
 
     def _go(self, index: int) -> None:
-        form = self.form
-        self._is_marking = isinstance(self.row, Blank) and form.is_stale and form.is_slow
-        if not self._is_marking:
-            form.settle()
+        self.form.settle()
         self.chooser.count = len(self.form.rows)
         self.chooser.choose(index)
 
     def tick_delay(self) -> float | None:
-        """Slow marking waits for the frame that announces it."""
-        return FRAME if self._is_marking or not is_parser_loaded() else None
+        return FRAME if self.form.is_marking or not is_parser_loaded() else None
 
     def tick(self) -> None:
         load_parser()
-        if self._is_marking:
-            self._is_marking = False
-            self.form.settle()
+        self.form.collect_marks()
 
     def _move(self, by: int) -> None:
         self._go(self.chooser.chosen + by)
@@ -200,28 +202,22 @@ class CheckPane(Pane):
         self.reveals = not self.reveals
 
     def _clear(self) -> None:
-        self._clearings += 1
+        self._changes_of_draft += 1
         self.form.clear()
+        self.app.say(Message("check.form.cleared"))
+
+    def _go_to_earlier(self) -> None:
+        self._changes_of_draft += 1
+        self.form.go_to_earlier()
 
     def _save(self, name: str) -> None:
         form = self.form
         form.settle()
         if form.experiment is None:
             raise form.problem or TutorError("check.no_answers")
-        name = name.strip().strip('"')
-        path, text = (
-            Path(name if name.lower().endswith(".toml") else f"{name}.toml"),
-            homework_file(form.experiment, form.answers() or None),
-        )
-        try:
-            with path.open("x", encoding="utf-8") as file:
-                file.write(text + "\n")
-        except FileExistsError:
-            raise TutorError("check.form.exists", file=path) from None
-        except (OSError, ValueError) as error:
-            raise TutorError(
-                "check.form.unwritable", file=path, cause=getattr(error, "strerror", error)
-            ) from None
+        if os.path.lexists(path := toml_path(name)):
+            raise TutorError("check.form.exists", file=path)
+        save_text(path, homework_file(form.experiment, form.answers() or None) + "\n")
         self.app.say(t("check.form.saved", file=path), "good")
 
     def keys(self) -> list[Key]:
@@ -246,6 +242,7 @@ class CheckPane(Pane):
             ),
             Key("ctrl+t", t("check.form.save"), save, help=t("check.form.save_help")),
             Key("ctrl+n", t("check.form.clear"), self._clear, shown=False),
+            Key("ctrl+z", t("check.form.earlier"), self._go_to_earlier, shown=False),
         ]
         slips = self.form.report.slips if self.form.report else []
         if taught := next((line.page for line in slips if line.page), None):

@@ -2,8 +2,10 @@
 
 import unicodedata
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from math import inf, isfinite
+from pathlib import Path
 from time import perf_counter
 
 from tutor.control.lab import Lab
@@ -13,9 +15,11 @@ from tutor.i18n import Message, t
 from tutor.plots.boundary import telling_axes
 from tutor.plots.rows import Action, Row
 from tutor.reports.trace import step_latex, step_text
+from tutor.training import saving
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane
 from tutor.ui.screens.menu import MenuPane
+from tutor.ui.screens.saving import ask_before_leaving
 from tutor.ui.screens.why import WhyPane
 from tutor.ui.widgets.bars import title_bar
 from tutor.ui.widgets.lab_display import LabDisplay
@@ -151,6 +155,8 @@ class LabPane(Pane):
             key("c", "copy", partial(self._copy, step_text)),
             key("C", "copy_latex", partial(self._copy, step_latex)),
         ]
+        if lab.can_restore:
+            keys.append(key("ctrl+z", "restore", move(lab.restore)))
         if display.view == "surface":
             return [
                 key(name, "surface_axis", partial(self._surface_axis, i), True)
@@ -162,6 +168,18 @@ class LabPane(Pane):
             ]
             return [*axes, key("z", "components", self._toggle_components, shown=True), *keys]
         return keys
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.lab.has_unsaved_edits
+
+    def ask_before_leaving(self, leave: Action) -> None:
+        ask_before_leaving(self.app, self.lab, leave)
+
+    def rescue(self, folder: Path) -> Message:
+        path = folder / f"lab-{datetime.now():%Y-%m-%d-%H%M%S-%f}.toml"
+        saving.save(saving.setup_of(self.lab.run), path)
+        return Message("lab.rescued", path=path)
 
     def entry(self) -> Entry | None:
         return self.quiz.entry() if self.quiz else None

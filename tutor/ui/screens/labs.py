@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tutor.control.lab import Lab
-from tutor.i18n import Message, t
+from tutor.control.lab import open_lab
+from tutor.i18n import t
 from tutor.plots.boundary import data_plot
 from tutor.plots.rows import Row, as_row, beside, box
 from tutor.training.labs import lab_names
@@ -52,9 +52,7 @@ class LabListPane(Pane):
 
     def _open(self) -> None:
         name = self.names[self.chooser.chosen]
-        self.app.open(
-            LabPane(self.app, Lab(open_run(name, self.overrides), Message(f"labs.{name}")))
-        )
+        self.app.open(LabPane(self.app, open_lab(name, self.overrides)))
 
     def _pick_file(self) -> None:
         from tutor.ui.screens.picker import PickerPane

@@ -14,8 +14,9 @@ from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane
 from tutor.ui.screens.lesson_layout import PagePane
 from tutor.ui.screens.lesson_pages import page_pane
-from tutor.ui.widgets.bars import title_bar
+from tutor.ui.widgets.bars import progress_rows, title_bar
 from tutor.ui.widgets.scroller import Chooser
+from tutor.watching import Pending
 
 PREPARE_AFTER = 0.15  # seconds on a page before the next is made ready
 MOST_DOTS = 20
@@ -60,6 +61,8 @@ class LessonPane(Pane):
         self._size = width, height - 1
         try:
             rows = self.page.draw(*self._size)
+        except Pending as pending:
+            rows = progress_rows(t("lesson.training"), pending.share, *self._size)
         except TutorError as error:  # a teacher's slip spoils one page, not the lesson
             page = self.sitting.lesson.pages[self.sitting.index]
             fault = self.sitting.lesson.located(error, page)
@@ -133,7 +136,7 @@ class LessonPane(Pane):
             self.page.tick()
         elif not self.sitting.is_at_end:
             # While the learner reads, the next page does its importing and its first sums.
-            with suppress(TutorError):
+            with suppress(TutorError, Pending):
                 self._pane(self.sitting.index + 1).draw(*self._size)
 
 

@@ -6,6 +6,8 @@ from tutor.i18n import language, t
 from tutor.plots.rows import Row, Span, beside, block, inked, spread, width_of
 from tutor.ui.pane import Key
 from tutor.ui.screens.lesson_layout import MEASURE, A, PagePane
+from tutor.ui.widgets.bars import progress_rows
+from tutor.watching import Pending
 
 SIDE_BY_SIDE, SIDE_COLUMN = 140, 58
 SHORTEST_FIGURE, USUAL_WORDS = 10, 9
@@ -48,10 +50,13 @@ class IllustratedPane(PagePane[A]):
         assert self.activity.figure
         knobs = self._knobs(width)
         tall = min(height - len(knobs), width // 3)
-        return [
-            *figure_rows(self.activity.figure, self.activity.knob, width, tall, self.is_covered),
-            *knobs,
-        ]
+        try:
+            rows = figure_rows(
+                self.activity.figure, self.activity.knob, width, tall, self.is_covered
+            )
+        except Pending as pending:
+            rows = progress_rows(t("lesson.training"), pending.share, width, tall)
+        return [*rows, *knobs]
 
     def _knobs(self, width: int) -> list[Row]:
         from tutor.worked.printing import number

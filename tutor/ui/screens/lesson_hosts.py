@@ -103,10 +103,9 @@ class ExercisePane(HostPane[Exercise]):
 
     @cached_property
     def guest(self) -> Pane:
-        from tutor.ui.screens.quiz import exercise_pane
+        from tutor.ui.screens.quiz import QuizPane
 
-        activity, page = self.activity, self.activity.page
-        return exercise_pane(self.app, page.skill, page.level, activity.seed, activity.answered)
+        return QuizPane(self.app, self.activity.quiz(self.app.store))
 
     def text(self, width: int) -> list[Row]:
         if self.activity.was_given_up:

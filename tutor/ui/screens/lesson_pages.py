@@ -1,5 +1,6 @@
 """The pane for each kind of page."""
 
+from contextlib import suppress
 from functools import partial
 
 from rich.cells import cell_len
@@ -22,6 +23,7 @@ from tutor.ui.pane import Key, Pane
 from tutor.ui.screens.lesson_figure import IllustratedPane
 from tutor.ui.screens.lesson_hosts import ExercisePane, GuidedLabPane
 from tutor.ui.screens.lesson_layout import GoalPane, PagePane
+from tutor.watching import Pending
 
 FRAME_DELAY = 0.04
 NARROWEST_RULE = 30
@@ -38,11 +40,16 @@ class FigurePane(GoalPane, IllustratedPane[Goal]):
         return [*moving, *self.goal_keys(), *others, *self.text_keys()]
 
     def tick_delay(self) -> float | None:
-        return FRAME_DELAY if self.activity.figure and self.activity.figure.chores() else None
+        figure = self.activity.figure
+        return FRAME_DELAY if self.activity.is_check_due or (figure and figure.chores()) else None
 
     def tick(self) -> None:
         assert self.activity.figure
-        self.activity.figure.chores()[0]()
+        if self.activity.is_check_due:
+            self.activity.check()
+        with suppress(Pending):
+            for chore in self.activity.figure.chores()[:1]:
+                chore()
 
 
 def option_keys(activity: Choice | Derivation, count: int, label: str) -> list[Key]:

@@ -10,6 +10,8 @@ from tutor.ui.widgets.scroller import Chooser
 
 
 class MenuPane(Pane):
+    is_question = True
+
     def __init__(
         self, app: TutorApp, title: object, items: Sequence[tuple[object, Action]]
     ) -> None:

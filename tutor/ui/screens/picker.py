@@ -87,9 +87,9 @@ class PickerPane(Pane):
             self._enter(path)
             return
         from tutor.training.opening import is_table
-        from tutor.ui.screens.table import TablePane, open_lab
+        from tutor.ui.screens.table import TablePane, show_lab
 
         if is_table(str(path)):
             self.app.open(TablePane(self.app, str(path)))
         else:
-            open_lab(self.app, str(path), {})
+            show_lab(self.app, str(path), {})

@@ -13,7 +13,6 @@ from tutor.practice import wording
 from tutor.practice.answers import is_parser_loaded, load_parser
 from tutor.practice.asking import exercise_on
 from tutor.practice.exercise import Choice, Derivation
-from tutor.practice.skills import SKILLS
 from tutor.reports.worksheet_table import columns_of
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane, field
@@ -24,12 +23,6 @@ TONES = {"good": ("✓", "good"), "bad": ("✗", "bad"), "warn": ("!", "warn"), 
 ROOMY = 14  # rows from which the whole exercise is shown, and not just what one question needs
 WIDEST = 110
 READING_TIME = 0.2  # seconds after the first frame in which nobody types
-
-
-def exercise_pane(
-    app: TutorApp, skill: str, level: int, seed: int, on_done: Callable[[bool], object]
-) -> "QuizPane":
-    return QuizPane(app, Quiz(SKILLS[skill].exercise(level, seed), on_done, app.store))
 
 
 def ask_pane(app: TutorApp, sheet: Sheet, on_done: Callable[[bool], object]) -> "QuizPane":

@@ -1,9 +1,6 @@
 """The lab's settings, and saving it as an experiment file."""
 
-import os
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from tutor.control.lab import Lab
@@ -12,11 +9,10 @@ from tutor.i18n import Message, t, topic
 from tutor.plots.boundary import data_plot
 from tutor.plots.rows import Action, Row, Span, beside, box, pad, wrap
 from tutor.training import saving
-from tutor.training.experiment import Experiment
-from tutor.training.run import Run
 from tutor.training.samples import INPUTS
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
+from tutor.ui.screens.saving import ask_to_save
 from tutor.ui.widgets.bars import title_bar
 from tutor.ui.widgets.lab_views import Frame
 from tutor.ui.widgets.scroller import Chooser
@@ -38,8 +34,8 @@ class SettingsPane(Pane):
         self.lab, self.chooser, self.frame = lab, Chooser(), Frame()
         self.group = "training"
         self.files: dict[str, Action] = {
-            "save_setup": partial(self._ask_name, saving.setup_of),
-            "save_weights": partial(self._ask_name, saving.trained),
+            "save_setup": partial(ask_to_save, app, lab, saving.setup_of),
+            "save_weights": partial(ask_to_save, app, lab, saving.trained),
             "open_file": self._pick_file,
         }
 
@@ -153,25 +149,6 @@ class SettingsPane(Pane):
         else:
             self._cycle(1)
 
-    def _ask_name(self, experiment_of: Callable[[Run], Experiment]) -> None:
-        def named(text: str) -> None:
-            path = saving.destination(text)
-            save = partial(self._save, experiment_of, path)
-            if os.path.lexists(path):
-                self.app.ask(
-                    Message("settings.overwrite", name=path.name),
-                    lambda answer: _is_yes(answer) and save(),
-                )
-            else:
-                save()
-
-        self.app.ask(Message("settings.file_name"), named, "experiment.toml")
-
-    def _save(self, experiment_of: Callable[[Run], Experiment], path: Path) -> bool:
-        saving.save(experiment_of(self.lab.run), path)
-        self.app.say(Message("settings.saved", path=path.resolve()), "good")
-        return True
-
     def _pick_file(self) -> None:
         from tutor.ui.screens.picker import PickerPane
 
@@ -181,7 +158,3 @@ class SettingsPane(Pane):
 def _name(item: Setting | str) -> str:
     name, _, feature = (item if isinstance(item, str) else item.name).partition(":")
     return INPUTS[feature][0] if feature else t(f"settings.name.{name}")
-
-
-def _is_yes(answer: str) -> bool:
-    return answer.strip().lower() in ("y", "yes", "是", "ｙ")

@@ -12,24 +12,22 @@ from tutor.data.numbers import FEW
 from tutor.i18n import t
 from tutor.plots.rows import Row, Span, box, inked, pad, wrap
 from tutor.reports.reading import summary, warnings
-from tutor.training.opening import open_run, title_of
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.screens.reading import ReadingPane
-from tutor.ui.widgets.bars import title_bar
+from tutor.ui.widgets.bars import progress_rows, title_bar
 from tutor.ui.widgets.scroller import Chooser
+from tutor.watching import Pending
 
-AT_ONCE = 0.15  # seconds to wait for a reading before a bar is shown in its place
 ROLES = {"label": ("★", "warn bold"), "feature": ("✓", "good"), "unused": ("·", "dim")}
 ROLE_WIDTH, KIND_WIDTH, CELL_WIDTH = 11, 20, 8
 
 
-def open_lab(app: TutorApp, name: str, overrides: Mapping[str, Any]) -> None:
-    from tutor.control.lab import Lab
+def show_lab(app: TutorApp, name: str, overrides: Mapping[str, Any]) -> None:
+    from tutor.control.lab import open_lab
     from tutor.ui.screens.lab import LabPane
 
-    run = open_run(name, overrides)
-    app.open(LabPane(app, Lab(run, title_of(name, run))))
+    app.open(LabPane(app, open_lab(name, overrides)))
 
 
 class TablePane(Pane):
@@ -39,55 +37,45 @@ class TablePane(Pane):
         super().__init__(app)
         self.name, self.preview = name, Preview(name, overrides)
         self.chooser = Chooser()
-        self._is_ready = self.preview.wait(AT_ONCE)
-
-    def tick_delay(self) -> float | None:
-        return None if self._is_ready else 0.05
-
-    def tick(self) -> None:
-        self._is_ready = self.preview.wait(0)
-
-    def _do(self, change: Callable[..., object], *arguments: object) -> None:
-        change(*arguments)
-        self._is_ready = self.preview.wait(AT_ONCE)
 
     def _on_column(self, change: Callable[[Column], object], index: int | None = None) -> None:
         self.chooser.count = len(self.preview.columns)
         self.chooser.choose(self.chooser.chosen if index is None else index)
-        self._do(change, self.preview.columns[self.chooser.chosen])
+        change(self.preview.columns[self.chooser.chosen])
 
     def keys(self) -> list[Key]:
-        preview, reading = self.preview, self.preview.reading
-        if not self._is_ready:
+        try:
+            preview, reading = self.preview, self.preview.reading
+        except Pending:
             return [Key("escape", t("keys.cancel"), self._leave)]
 
         def key(name: str, words: str, action: Any, *given: object, shown: bool = True) -> Key:
             label, about = t(f"preview.key.{words}"), t(f"preview.help.{words}")
             return Key(name, label, partial(action, *given), shown, about)
 
-        keys = [key("enter", "lab", open_lab, self.app, self.name, preview.overrides)]
+        keys = [key("enter", "lab", show_lab, self.app, self.name, preview.overrides)]
         keys = keys if reading.dataset else []
         for number, option in enumerate(preview.options[:9], 1):
-            keys.append(key(str(number), "answer", self._do, preview.answer, option))
+            keys.append(key(str(number), "answer", preview.answer, option))
         if preview.history and reading.problem:
-            keys.append(key("u", "undo", self._do, preview.undo))
+            keys.append(key("u", "undo", preview.undo))
         if preview.columns:
             keys += [
                 key("space", "feature", self._on_column, preview.toggle_feature),
                 key("y", "label", self._on_column, preview.make_label),
             ]
             if reading.dataset and reading.dataset.classes:
-                keys.append(key("p", "positive", self._do, preview.next_positive))
+                keys.append(key("p", "positive", preview.next_positive))
             keys += self.chooser.keys()
             keys.append(key("t", "text", self._on_column, preview.toggle_text))
         if preview.history and not reading.problem:
-            keys.append(key("u", "undo", self._do, preview.undo))
+            keys.append(key("u", "undo", preview.undo))
         return [
             *keys,
-            key("r", "reload", self._do, preview.reload),
+            key("r", "reload", preview.reload),
             key("m", "more", self._read_all, shown=False),
-            key("h", "header", self._do, preview.toggle_header, shown=bool(preview.columns)),
-            key("x", "transpose", self._do, preview.toggle_transpose, shown=bool(preview.columns)),
+            key("h", "header", preview.toggle_header, shown=bool(preview.columns)),
+            key("x", "transpose", preview.toggle_transpose, shown=bool(preview.columns)),
         ]
 
     def _leave(self) -> None:
@@ -98,11 +86,12 @@ class TablePane(Pane):
         self.app.open(ReportPane(self.app, self.preview))
 
     def draw(self, width: int, height: int) -> list[Row]:
-        preview, columns = self.preview, self.preview.columns
-        title = title_bar(t("preview.title", name=preview.path.name), "", width)
-        if not self._is_ready:
-            return [title, *[[]] * (height // 2 - 2), *_progress(preview.reading.share, width)]
-        text = report(preview, width - 4, partial(self._do, preview.answer))
+        title = title_bar(t("preview.title", name=self.preview.path.name), "", width)
+        try:
+            preview, columns = self.preview, self.preview.columns
+        except Pending as pending:
+            return [title, *progress_rows(t("table.reading"), pending.share, width, height - 1)]
+        text = report(preview, width - 4, preview.answer)
         for_columns = min(len(columns), max(5, height - 6 - len(text))) + 3 if columns else 0
         room = min(len(text) + 2, height - 1 - for_columns)
         more = [Span("m", "accent bold"), Span(" " + t("preview.key.more"))]
@@ -188,10 +177,3 @@ def _kind(column: Column) -> str:
     else:
         kind = t("preview.kind.numbers")
     return t("preview.kind.gaps", kind=kind, count=gaps) if gaps else kind
-
-
-def _progress(share: float, width: int) -> list[Row]:
-    size = width // 2
-    done, margin = round(share * size), Span(" " * (width // 4))
-    bar = [Span("█" * done, "accent"), Span("░" * (size - done), "faint"), Span(f" {share:.0%}")]
-    return [[margin, Span(t("table.reading"), "bold")], [margin, *bar]]

@@ -1,9 +1,9 @@
-"""The title bar and the key bar."""
+"""The title bar, the key bar and the progress bar."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from tutor.plots.rows import Row, Span, as_row, fit, inked, spread, width_of
+from tutor.plots.rows import Row, Span, as_row, block, fit, inked, spread, width_of
 from tutor.ui.pane import Key
 
 NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "delete": "del"}
@@ -57,3 +57,15 @@ def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, typing: bool)
 def _enter(key: Key) -> list[str]:
     """Enter submits the text field, so a key of that name still says what it does."""
     return ["enter"] * ("enter" in key.keys.split())
+
+
+def progress_bar(share: float, size: int) -> Row:
+    done = round(share * size)
+    return [Span("█" * done, "accent"), Span("░" * (size - done), "faint"), Span(f" {share:.0%}")]
+
+
+def progress_rows(label: str, share: float, width: int, height: int) -> list[Row]:
+    """In place of something that is not ready."""
+    margin = Span(" " * (width // 4))
+    rows = [[margin, Span(label, "bold")], [margin, *progress_bar(share, width // 2)]]
+    return block([*[[]] * (height // 2 - 1), *rows], width, height)

@@ -1,0 +1,89 @@
+"""What only a real terminal shows: keys that arrive together, signals, and a window that closes."""
+
+import os
+import signal
+
+import pytest
+
+from tests.tables import saved
+from tests.terminal import Terminal
+from tutor.training.opening import open_run
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs a pseudo-terminal")
+
+ENDLESS_LESSON = """
+[experiments.n]
+model = "network"
+data = { name = "spiral", size = 2000 }
+train = { batch = "all", reduce = "mean" }
+layers = [{ units = 64 }, { units = 64 }, { units = 64 }, {}]
+
+[[pages]]
+id = "p"
+kind = "figure"
+experiment = "n"
+epochs = 20000
+panels = ["loss"]
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "rate"),
+    [(["0.51", "backspace", "2"], "0.52"), (["77", "ctrl+u", "0.3", "left", "2"], "0.23")],
+)
+def test_keys_that_arrive_together_act_in_the_order_typed(keys, rate):
+    with Terminal("lab", "xor") as terminal:
+        terminal.wait_for("η 1")
+        terminal.send("s", "enter", *keys, "enter", "s", "space", "space")
+        terminal.wait_for("step 2 ")
+        assert f"η {rate} " in terminal.text
+
+
+@pytest.mark.parametrize("ending", ["ctrl+c", "terminate", "hang up"])
+def test_a_lab_that_ends_at_once_keeps_its_edits(ending, fresh_home):
+    with Terminal("lab", "xor", ignoring_hangup=True) as terminal:
+        terminal.wait_for("η 1")
+        terminal.send("space", "s", "enter", "0.25", "enter", "s", "p")
+        terminal.wait_for("η 0.25")
+        if ending == "hang up":
+            terminal.hang_up()
+        elif ending == "terminate":
+            terminal.process.send_signal(signal.SIGTERM)
+        else:
+            terminal.send(ending)
+        assert terminal.status() == 0
+        (kept,) = (fresh_home / "unsaved").iterdir()
+        assert ending == "hang up" or kept.name.encode() in terminal.received
+    assert [(e.step, e.set) for e in open_run(str(kept)).events] == [(1, {"train.rate": 0.25})]
+
+
+def test_a_lesson_that_trains_for_minutes_shows_progress_and_answers_keys(tmp_path):
+    saved(tmp_path, ENDLESS_LESSON, "lesson.toml")
+    saved(tmp_path, "# Slow\n\nOne line.\n\n- Watch\n\n## Page {#p}\n\nLook.\n", "en.md")
+    with Terminal("learn", tmp_path) as terminal:
+        terminal.wait_for("Look.")
+        terminal.send(*["right"] * 30)
+        terminal.wait_until(lambda: "15000" in terminal.text and "░" in terminal.text)
+        terminal.send("?")
+        terminal.wait_for("Everywhere")
+        terminal.send("ctrl+c")
+        assert terminal.status() == 0
+
+
+def test_slow_marking_shows_a_bar_and_heeds_an_interrupt(tmp_path):
+    text = 'model = "network"\ndata = { name = "spiral", size = 100000 }\n'
+    text += 'train = { batch = "all", reduce = "mean" }\nanswers.final.epochs = 3'
+    with Terminal("check", saved(tmp_path, text, "mine.toml")) as terminal:
+        terminal.wait_until(lambda: "Marking" in terminal.text and "%" in terminal.text)
+        terminal.process.send_signal(signal.SIGINT)
+        assert terminal.status() == 130
+
+
+@pytest.mark.parametrize(("answer", "is_replaced"), [("y", True), ("", False)])
+def test_output_asks_before_it_replaces_a_file(tmp_path, answer, is_replaced):
+    path = saved(tmp_path, "mine")
+    with Terminal("list", "labs", "--output", path) as terminal:
+        terminal.wait_for("[y/N]")
+        terminal.send(answer, "enter")
+        assert terminal.status() == (0 if is_replaced else 2)
+    assert (path.read_bytes() != b"mine") == is_replaced
