@@ -36,13 +36,15 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             assert tutor("train", name, "--steps", 300).status == 0, text
     lines = (line for text in blocks(page, "sh") for line in text.replace("\\\n", "").splitlines())
     for line in (line for line in lines if line.startswith("tutor")):
-        command, _, target = line.partition(" > ")
-        result = tutor(*shlex.split(command, comments=True)[1:])
-        assert result.status == 0 or ON_SCREEN in result.err or "exit 1" in line, (
-            f"{line}\n{result.err}"
-        )
-        if target:
-            Path(target.split()[0]).write_text(result.out, encoding="utf-8")
+        result = tutor(*shlex.split(line)[1:])
+        assert result.status == 0 or ON_SCREEN in result.err, f"{line}\n{result.err}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_can_be_pasted_into_any_shell(page):
+    """zsh and cmd pass a comment on as arguments; PowerShell 5.1 has no && and garbles >."""
+    for text in (*blocks(page, "sh"), *blocks(page, "bat")):
+        assert not re.search(r"#|&&|>", text), text
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
