@@ -12,6 +12,7 @@ def fresh_home(tmp_path, monkeypatch):
     """Each test starts in English, with nothing saved."""
     monkeypatch.setenv("TUTOR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.delenv("NO_COLOR", raising=False)
     set_language("en")
     return tmp_path / "home"

@@ -6,6 +6,7 @@ import json
 from contextlib import asynccontextmanager, closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import wraps
+from unittest.mock import MagicMock, patch
 
 from textual import events
 
@@ -47,9 +48,13 @@ class Learner:
         return self.app.top.pane
 
     @property
+    def strips(self):
+        """What Textual would paint, widgets and all. It has no public way to say."""
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def text(self):
-        canvas = self.app.top.canvas
-        return "\n".join(canvas.render_line(y).text for y in range(self.app.size.height))
+        return "\n".join(strip.text for strip in self.strips)
 
     async def press(self, *keys):
         """Characters or key names. Pilot's own `press` sleeps, and drops full-width characters."""
@@ -78,14 +83,19 @@ class Learner:
         await self.pilot.click(offset=(cell_len(line[: line.index(words)]), y))
         await self.settle()
 
+    async def turn_wheel(self, x, y, down):
+        kind = events.MouseScrollDown if down else events.MouseScrollUp
+        self.app.post_message(kind(None, x, y, 0, 0, 0, False, False, False, x, y))
+        await self.settle()
+
     async def settle(self):
         for _ in range(3):
             if self.app.is_running and not self.app._exit:
-                await self.pilot._wait_for_screen()
+                await self.pilot.pause(0)
             await asyncio.sleep(0)
         while self.waits and self.app.is_running and not self.app._exit and self.app.top.pending:
             await asyncio.sleep(0.02)
-            await self.pilot._wait_for_screen()
+            await self.pilot.pause(0)
         if self.app.crash:
             raise self.app.crash
 
@@ -98,6 +108,18 @@ async def learner(first, size=(80, 24), waits=True):
             me = Learner(pilot, waits)
             await me.settle()
             yield me
+
+
+def opened(command, size=(80, 24)):
+    """The learner at the screen that a command opens: `async with opened("lab xor") as me`."""
+    firsts = []
+    with (
+        patch("tutor.cli.common.has_terminal", return_value=True),
+        patch("tutor.ui.app.TutorApp", lambda first, store: firsts.append(first) or MagicMock()),
+    ):
+        result = tutor(*(command.split() if isinstance(command, str) else command))
+    assert firsts, result.err
+    return learner(firsts[0], size)
 
 
 def on_screen(test):

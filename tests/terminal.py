@@ -61,6 +61,10 @@ class Terminal:
             assert monotonic() < deadline, self.text
             self._read()
 
+    def wait_for_quiet(self):
+        while any(self._read() for _ in range(8)):
+            pass
+
     def status(self):
         self.wait_until(lambda: self.process.poll() is not None)
         while self._read():

@@ -214,3 +214,29 @@ async def test_at_top_speed_the_worked_lines_wait_for_a_pause():
         assert "too fast to read" in me.text
         await me.press("p")
         assert "g₁ = ŷ₁(1 − ŷ₁)(y₁ − ŷ₁)" in me.text
+
+
+@on_screen
+async def test_the_wheel_moves_the_way_that_it_is_turned():
+    def line():
+        return int(re.search(r"line (\d+) of", me.text)[1])
+
+    async with in_lab("xor") as me:
+        first = line()
+        await me.turn_wheel(10, 20, down=True)
+        assert line() == first + 1
+        await me.turn_wheel(10, 20, down=False)
+        assert line() == first
+
+
+@on_screen
+async def test_the_light_theme_is_light_and_the_dark_one_dark():
+    def brightness():
+        return {
+            sum(look.bgcolor.get_truecolor()) > 384 for strip in me.strips for _, look, _ in strip
+        }
+
+    async with in_lab("xor") as me:
+        assert brightness() == {False}
+        await me.press("f4")
+        assert brightness() == {True}

@@ -87,3 +87,23 @@ def test_output_asks_before_it_replaces_a_file(tmp_path, answer, is_replaced):
         terminal.send(answer, "enter")
         assert terminal.status() == (0 if is_replaced else 2)
     assert (path.read_bytes() != b"mine") == is_replaced
+
+
+def looks(terminal):
+    cells = (terminal.screen.buffer[y][x] for y in range(24) for x in range(80))
+    return [(cell.data, cell.bg, cell.data.strip() and (cell.fg, cell.bold)) for cell in cells]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_what_a_step_sends_leaves_the_screen_as_a_full_repaint_would(language):
+    third = {"en": "step 3 ", "zh": "第3步"}[language]
+    with Terminal("lab", "xor-cloud", "--lang", language) as terminal:
+        terminal.wait_for("η")
+        terminal.send("space", "space", "space")
+        terminal.wait_for(third)
+        terminal.wait_for_quiet()
+        stepped = looks(terminal)
+        terminal.send("?")
+        terminal.wait_until(lambda: third not in terminal.text)
+        terminal.send("enter")
+        terminal.wait_until(lambda: looks(terminal) == stepped)

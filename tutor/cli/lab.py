@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tutor.cli.bar import progress_bar
-from tutor.cli.common import has_terminal, launch
+from tutor.cli.common import launch, require_terminal
 from tutor.cli.experiments import add_experiment
 from tutor.control.lab import open_lab
 from tutor.i18n import t
@@ -23,7 +23,8 @@ def run(arguments: Namespace, store: Store) -> int:
         from tutor.ui.screens.labs import LabListPane
 
         return launch(lambda app: LabListPane(app, overrides), store)
-    if is_table(name) and Path(name).is_file() and has_terminal():
+    if is_table(name) and Path(name).is_file():
+        require_terminal()
         from tutor.ui.screens.table import TablePane
 
         return launch(lambda app: TablePane(app, name, overrides), store)

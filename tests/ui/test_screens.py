@@ -1,0 +1,64 @@
+"""Every screen, picture and kind of page looks as it did when someone last looked at it."""
+
+import pytest
+
+from tests.driving import on_screen, opened
+from tests.snapshots import hold_against_snapshot, inks_of
+from tests.tables import saved
+from tutor.course.catalogue import catalogue
+from tutor.course.lesson import load
+from tutor.training.opening import open_run
+from tutor.ui.widgets.lab_views import views_of
+
+MELONS = "id,density,colour,good\n1,0.7,dark,yes\n2,0.3,pale,no\n3,0.6,pale,yes\n4,0.5,dark,no\n"
+UNSURE = "ripe,size,weight\n1,0.5,1200\n0,1.25,950\n1,0.75,1430\n0,2.5,1010\n"
+STEPS = "e e e"
+SCREENS = {
+    "home": ("", "down down"),
+    "help": ("lab xor", "?"),
+    "glossary": ("", "/ e t a"),
+    "labs": ("lab", "down down"),
+    "picker": ("", "o down"),
+    "table": ("lab melons.csv", "down"),
+    "table-question": ("lab unsure.csv", ""),
+    "settings": ("lab xor", "s down"),
+    "settings-typing": ("lab xor", "s enter"),
+    "why": ("lab xor", "space enter"),
+    "breakpoints": ("lab xor", "u down"),
+    "leaving": ("lab xor", "tab right q"),
+    "ask-me": ("lab xor", "a"),
+    "editing-samples": ("lab xor", "d up"),
+    "lab-coin": ("lab coin", STEPS),
+    "lab-gaussian": ("lab gaussian", STEPS),
+    "lab-curve": ("lab sine", STEPS),
+    "lab-perceptron": ("lab and", "m"),
+    "practice": ("practice output-gradient --seed 1", "7 enter tab"),
+    "skills": ("practice output-gradient --seed 1", "ctrl+t"),
+    "homework": ("check", "pagedown pagedown 7 enter"),
+    "contents": ("learn xor", "c"),
+}
+for number, view in enumerate(views_of(open_run("three-blobs").setup)):
+    SCREENS[f"view-{view}"] = ("lab three-blobs", STEPS + " v" * number)
+
+PAGES = {}  # the first page of each kind, and the first with each picture
+for lesson in catalogue():
+    for number, page in enumerate(load(lesson).pages):
+        panels = [f"panel-{panel}" for panel in getattr(page, "panels", ())]
+        for name in (f"page-{page.kind}", *panels):
+            PAGES.setdefault(name, (f"learn {lesson.id}", "ctrl+n " * number + "right space"))
+
+
+@pytest.mark.parametrize("name", [*SCREENS, *PAGES])
+@on_screen
+async def test_a_screen_looks_as_it_did(name, tmp_path, monkeypatch):
+    folder = tmp_path / "a folder with a name so long that the picker shows only the end of it"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    saved(folder, MELONS, "melons.csv")
+    saved(folder, UNSURE, "unsure.csv")
+    command, keys = (SCREENS | PAGES)[name]
+    async with opened(command) as me:
+        await me.press(*keys.split())
+        english, inks = me.text, inks_of(me)
+        await me.press("f3")
+        hold_against_snapshot(name, "\n\n".join([english, inks, me.text]).replace("\\", "/"))
