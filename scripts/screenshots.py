@@ -10,10 +10,10 @@ from rich.cells import cell_len
 
 from tests.driving import learner
 from tests.practice.student import Student
-from tutor.control.lab import Lab
 from tutor.i18n import Message, set_language
+from tutor.lab.session import Lab
 from tutor.training.opening import open_run
-from tutor.ui.screens.lab import LabPane
+from tutor.ui.lab.pane import LabPane
 from tutor.ui.screens.practice import PracticePane
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
@@ -27,7 +27,7 @@ def svg(app, height=None):
     papers, letters = [], []
     for y in range(height):
         x = 0
-        for text, style, _ in app.top.canvas.render_line(y):
+        for text, style, _ in app.top.rows_view.render_line(y):
             paper, ink = (colour.get_truecolor().hex for colour in (style.bgcolor, style.color))
             size = f'width="{cell_len(text) * WIDE}" height="{HIGH}"'
             papers.append(f'<rect x="{x * WIDE}" y="{y * HIGH}" {size} fill="{paper}"/>')

@@ -12,18 +12,18 @@ from pathlib import Path
 from textual import events
 
 from tests.driving import learner
-from tutor.control.lab import Lab
 from tutor.course.catalogue import catalogue
 from tutor.i18n import set_language
+from tutor.lab.session import Lab
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
+from tutor.ui.lab.pane import LabPane
+from tutor.ui.lesson.pane import open_page
 from tutor.ui.screen import PaneScreen
 from tutor.ui.screens.check import CheckPane
 from tutor.ui.screens.glossary import GlossaryPane
 from tutor.ui.screens.help import HelpPane
 from tutor.ui.screens.home import HomePane
-from tutor.ui.screens.lab import LabPane
-from tutor.ui.screens.lesson import open_page
 from tutor.ui.screens.picker import PickerPane
 from tutor.ui.screens.practice import PracticePane
 from tutor.ui.screens.table import TablePane
@@ -82,7 +82,7 @@ async def act(me, rng):
     elif roll < 0.14:
         x, y = rng.randrange(app.size.width), rng.randrange(max(1, app.size.height - 1))
         kind = rng.choice([events.Click] * 4 + [events.MouseScrollDown, events.MouseScrollUp])
-        app.top.post_message(kind(app.top.canvas, x, y, 0, 0, 1, False, False, False, x, y))
+        app.top.post_message(kind(app.top.rows_view, x, y, 0, 0, 1, False, False, False, x, y))
     elif roll < 0.3 and app.top.input.display:
         app.post_message(events.Paste(rng.choice(TEXTS)))
         await me.settle()

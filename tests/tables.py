@@ -4,7 +4,7 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from tutor.data.table import Choices, read_table
+from tutor.data.table.reading import Choices, read_table
 
 HEADER = ["size", "weight", "ripe"]
 X = [[0.5, 1200], [1.25, 950], [-0.75, 1430], [2.5, 1010], [0.125, 2200], [3.0, 870], [1.5, 1650]]

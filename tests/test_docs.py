@@ -58,3 +58,11 @@ def test_links_lead_to_files_and_headings(page):
             assert heading in [
                 re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles
             ]
+
+
+def test_every_package_is_installed():
+    listed = parse_toml((ROOT / "pyproject.toml").read_text(encoding="utf-8"), "")["tool"]
+    folders = {path.parent.relative_to(ROOT) for path in (ROOT / "tutor").rglob("*.py")}
+    assert set(listed["setuptools"]["packages"]) == {".".join(f.parts) for f in folders} | {
+        "tutor.lessons"
+    }

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
-from tutor.control.lab import Lab
+from tutor.lab.session import Lab
 from tutor.training.opening import from_keys, open_run
 from tutor.training.run import Run
 

@@ -15,8 +15,8 @@ from tests.practice.trials import (
     sit,
     weights_of,
 )
-from tutor.control.quiz import Quiz
 from tutor.practice.answers import load_parser
+from tutor.practice.exercises.quiz import Quiz
 from tutor.practice.skills import LEVELS, SKILLS
 
 

@@ -38,7 +38,7 @@ class Stock(App):
     def action_step(self):
         run, panel = self.training, self.query_one("#map")
         run.advance()
-        self.losses.append(run.rules.gauge.loss(run.parameters))
+        self.losses.append(run.rules.evaluator.loss(run.parameters))
         cells = np.array(panel.size) - (6, 3)
         across, up = np.meshgrid(np.linspace(-3, 3, cells[0]), np.linspace(3, -3, cells[1]))
         inputs = run.setup.inputs(np.column_stack([across.ravel(), up.ravel()]))

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tests.course.test_figures import figure, scene
-from tutor.control.quiz import Quiz
 from tutor.course.catalogue import catalogue
 from tutor.course.lesson import load
+from tutor.practice.exercises.quiz import Quiz
 from tutor.practice.skills import SKILLS
 
 XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])

@@ -9,8 +9,8 @@ from tutor.course.lesson import load
 from tutor.course.scene import Scene
 from tutor.i18n import LANGUAGES, set_language
 from tutor.plots.figures import figure_rows
-from tutor.plots.prose import prose
-from tutor.plots.rows import plain, width_of
+from tutor.text.prose import prose
+from tutor.text.rows import plain, width_of
 
 MELONS = [3.1, 4.2, 4.6, 5.0, 5.3, 5.9, 6.4, 7.1]
 

@@ -20,8 +20,8 @@ from tutor.course.script import PLACEHOLDER
 from tutor.errors import TutorError
 from tutor.i18n import set_language
 from tutor.practice.skills import SKILLS
+from tutor.ui.lesson.pane import LessonPane
 from tutor.ui.screens.home import HomePane
-from tutor.ui.screens.lesson import LessonPane
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.tables import HEADER, ROWS, X, lines, read
-from tutor.data.choices import Question
+from tutor.data.table.choices import TableQuestion
 from tutor.watching import watched
 
 LONG = [[n * 37 + 1001, n % 2] for n in range(600)]
@@ -35,7 +35,7 @@ def test_spaces_between_features_and_a_tab_before_the_label(tmp_path):
 
 def test_the_numbers_above_joined_frames_are_not_taken_for_a_sample(tmp_path):
     table = "0,1,0\n" + lines([n + 0.5, 0.25 - n, n % 2] for n in range(20))
-    with pytest.raises(Question, match=r"data\.header=true"):
+    with pytest.raises(TableQuestion, match=r"data\.header=true"):
         read(tmp_path, table)
     assert len(read(tmp_path, table, header=True).x) == 20
 
@@ -68,10 +68,10 @@ def test_a_long_column_in_one_format_is_read_exactly(tmp_path, write, divisor):
 
 def test_a_long_column_is_questioned_like_a_short_one(tmp_path):
     table = lines([["x", "y"], *([f"{n:,}", y] for n, y in LONG)], "\t")
-    with pytest.raises(Question, match=r"data\.decimal"):
+    with pytest.raises(TableQuestion, match=r"data\.decimal"):
         read(tmp_path, table)
     assert np.array_equal(read(tmp_path, table, decimal=".").x[:, 0], [n for n, _ in LONG])
-    with pytest.raises(Question, match="row 602"):
+    with pytest.raises(TableQuestion, match="row 602"):
         read(tmp_path, table + "lost\t1\n", decimal=".")
 
 
@@ -84,7 +84,7 @@ def test_a_percentage_can_be_named_as_missing_in_a_long_column(tmp_path):
 def test_too_many_words_are_refused_before_the_whole_file_is_read(tmp_path):
     table = lines([f"{'a' * 30}{n % 150}", f"{'b' * 30}{n % 61}", n % 2] for n in range(35_000))
     shares = []
-    with watched(shares.append), pytest.raises(Question, match="211 columns"):
+    with watched(shares.append), pytest.raises(TableQuestion, match="211 columns"):
         read(tmp_path, table)
     assert not shares
     assert read(tmp_path, table, ignore=1).x.shape == (35_000, 61)

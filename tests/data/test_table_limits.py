@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tables import HEADER, ROWS, lines, ods, ods_row, read, saved, xlsx
-from tutor.data.table import read_table
+from tutor.data.table.reading import read_table
 from tutor.errors import TutorError
 from tutor.i18n import LANGUAGES, set_language
 from tutor.reports.reading import describe

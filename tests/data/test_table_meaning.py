@@ -7,8 +7,8 @@ import pytest
 
 from tests.driving import tutor
 from tests.tables import HEADER, ROWS, X, Y, lines, read, saved, xlsx
-from tutor.data.choices import Question
-from tutor.data.table import read_table
+from tutor.data.table.choices import TableQuestion
+from tutor.data.table.reading import read_table
 from tutor.errors import TutorError
 from tutor.i18n import set_language
 from tutor.reports.reading import describe
@@ -247,7 +247,7 @@ def test_a_question_names_its_cause_and_its_first_answer_settles_it(tmp_path, ki
 
 
 def test_a_question_follows_the_language(tmp_path):
-    with pytest.raises(Question) as asked:
+    with pytest.raises(TableQuestion) as asked:
         read(tmp_path, CLEAN.replace("1430", "heavy"))
     set_language("zh")
     assert "第4行" in str(asked.value) and "缺失值" in str(asked.value)

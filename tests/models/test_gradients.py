@@ -26,7 +26,7 @@ def test_the_hessian_is_the_derivative_of_the_gradient(y):
     run = run_of("logistic", x, y, init="random")
     network = run.setup.network()
     network.forward(run.setup.x.T)
-    expected = by_nudging(run.rules.gauge.gradient, run.parameters)
+    expected = by_nudging(run.rules.evaluator.gradient, run.parameters)
     assert newton.hessian(network) == pytest.approx(expected, abs=1e-7)
 
 

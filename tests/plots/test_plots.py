@@ -16,7 +16,7 @@ from tutor.plots.network import network_plot
 from tutor.plots.plane import plane_of
 from tutor.plots.plotter import SPACE, braille
 from tutor.plots.regions import corners, refined
-from tutor.plots.rows import Span, box, fit, plain, safe, width_of, wrap
+from tutor.text.rows import Span, box, fit, plain, safe, width_of, wrap
 from tutor.training.opening import open_run
 
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tutor.control.quiz import Quiz
 from tutor.errors import TutorError
 from tutor.practice.answers import read_number
+from tutor.practice.exercises.quiz import Quiz
 from tutor.practice.skills import SKILLS
 
 SIGMOID = 1 / (1 + math.exp(-0.3))

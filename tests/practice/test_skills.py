@@ -5,10 +5,10 @@ import pytest
 from sklearn.svm import SVC
 
 from tests.practice.trials import NUMERIC, Tally, sit
-from tutor.control.quiz import Quiz
 from tutor.i18n import set_language, t
-from tutor.practice import wording
-from tutor.practice.fairness import exposed
+from tutor.practice.exercises import wording
+from tutor.practice.exercises.fairness import exposed
+from tutor.practice.exercises.quiz import Quiz
 from tutor.practice.mistakes import MISTAKES, SLIPS
 from tutor.practice.skills import LEVELS, SKILLS
 from tutor.practice.skills.drawing import signal, step_exercise

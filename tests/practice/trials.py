@@ -5,11 +5,11 @@ from random import Random
 
 from tests.practice.student import Student
 from tutor.practice.answers import read_number
-from tutor.practice.checking import check
-from tutor.practice.grading import mark_lines
-from tutor.practice.homework import Homework, answers_in
+from tutor.practice.homework.check import check
+from tutor.practice.homework.file import Homework, answers_in
+from tutor.practice.marking.mark import mark_lines
+from tutor.practice.marking.replay import Place
 from tutor.practice.skills import SKILLS
-from tutor.practice.work import Place
 from tutor.training.opening import from_keys
 
 NUMERIC = [skill for skill in SKILLS.values() if skill.exercise(1, 0).asked]

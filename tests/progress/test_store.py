@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from tests.driving import learner, on_screen, tutor
+from tutor.course import record
 from tutor.course.catalogue import builtin, catalogue
-from tutor.progress import record
 from tutor.progress.store import Store, sqlite_uri
-from tutor.ui.screens.lesson import LessonPane
+from tutor.ui.lesson.pane import LessonPane
 
 WRITER = """
 import sys

@@ -6,7 +6,7 @@ import pytest
 from tests.driving import tutor
 from tests.experiments import run_of
 from tests.tables import saved
-from tutor.control.lab import Lab
+from tutor.lab.session import Lab
 from tutor.training.labs import lab_names
 from tutor.training.opening import from_keys, open_run
 from tutor.training.overrides import overridden

@@ -93,7 +93,7 @@ def test_newton_finds_scikit_learns_logistic_fit(classes, l2):
     peer = LogisticRegression(
         C=1 / l2 if l2 else 1e20, solver="newton-cg", tol=1e-13, max_iter=2000
     ).fit(x, y)
-    ours = run.rules.gauge.outputs(run.parameters)
+    ours = run.rules.evaluator.outputs(run.parameters)
     assert ours[-1] == pytest.approx(peer.predict_proba(x)[:, -1], abs=1e-5)
 
 

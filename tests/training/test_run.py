@@ -7,7 +7,7 @@ from tutor.files import toml_path
 from tutor.training import run as run_module
 from tutor.training import saving
 from tutor.training.labs import lab_names
-from tutor.training.measure import Gauge
+from tutor.training.measure import Evaluator
 from tutor.training.opening import open_run
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -70,9 +70,9 @@ def test_a_refused_edit_changes_nothing():
 def test_a_change_of_notation_keeps_the_function():
     run = open_run("xor-cloud")
     run.advance(7)
-    outputs = Gauge(run.setup).outputs(run.parameters)
+    outputs = Evaluator(run.setup).outputs(run.parameters)
     run.change({"notation": "bias"})
-    assert Gauge(run.setup).outputs(run.parameters) == pytest.approx(outputs)
+    assert Evaluator(run.setup).outputs(run.parameters) == pytest.approx(outputs)
 
 
 def test_an_epochs_last_batch_may_be_short_and_each_shuffle_is_new():
@@ -123,7 +123,7 @@ def test_early_stopping_goes_back_to_the_lowest_test_loss():
     run = open_run("overfit", {"train.patience": 20})
     assert run.finish() == "early"
     plain, losses = open_run("overfit"), {}
-    test = Gauge(plain.setup, plain.setup.samples.test)
+    test = Evaluator(plain.setup, plain.setup.samples.test)
     while plain.step < run.step + 80:
         plain.advance(4)
         losses[plain.step] = test.loss(plain.parameters)
@@ -146,7 +146,7 @@ def test_each_lab_succeeds_or_fails_as_it_is_meant_to(name):
 def test_the_spiral_lab_generalises():
     run = open_run("spiral")
     run.finish()
-    assert Gauge(run.setup, run.setup.samples.test).score(run.parameters).accuracy >= 0.95
+    assert Evaluator(run.setup, run.setup.samples.test).score(run.parameters).accuracy >= 0.95
 
 
 @pytest.mark.parametrize("name", ["xor", "moons", "and", "coin", "gaussian", "iris"])

@@ -6,12 +6,12 @@ from sklearn.metrics import confusion_matrix
 
 from tests.driving import learner, on_screen
 from tests.experiments import run_of
-from tutor.control.lab import Lab
 from tutor.i18n import set_language
-from tutor.plots.rows import width_of
+from tutor.lab.session import Lab
+from tutor.text.rows import width_of
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
-from tutor.ui.screens.lab import LabPane
+from tutor.ui.lab.pane import LabPane
 from tutor.ui.screens.labs import LabListPane
 from tutor.ui.widgets.lab_views import views_of
 

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.driving import learner, on_screen, tutor
-from tutor.control.lesson_pages import Prediction
+from tutor.course.activities import Prediction
 from tutor.course.catalogue import builtin, catalogue
 from tutor.course.plan import ChoicePage, DerivePage, ExercisePage, FigurePage, Gap, LabPage
 from tutor.i18n import LANGUAGES, set_language, t
-from tutor.plots.rows import plain, width_of
 from tutor.progress import review
+from tutor.text.rows import plain, width_of
+from tutor.ui.lesson.pane import LessonPane, open_page
 from tutor.ui.screens.home import HomePane
-from tutor.ui.screens.lesson import LessonPane, open_page
 
 
 def lesson(name, page=None):
@@ -107,14 +107,14 @@ async def test_the_course_can_be_completed_from_home_with_nothing_cut_off(code):
     async with learner(HomePane) as me:
         await me.press("enter")
         for listing in catalogue():
-            sitting = me.pane.sitting
-            assert sitting.lesson.listing == listing
-            for page in sitting.lesson.pages:
-                assert sitting.ids[sitting.index] == page.id and page.id not in sitting.done
+            session = me.pane.session
+            assert session.lesson.listing == listing
+            for page in session.lesson.pages:
+                assert session.ids[session.index] == page.id and page.id not in session.done
                 assert_fits(me)
                 await read_hints(me)
                 await next(do for kind, do in DOERS.items() if isinstance(page, kind))(me, page)
-                assert page.id in sitting.done, me.text
+                assert page.id in session.done, me.text
                 assert_fits(me)
                 await me.press("n")
             await me.press("n")
@@ -131,7 +131,7 @@ async def test_a_lesson_reopens_where_it_was_left_and_home_continues_it():
         assert "Continue  Lesson 3: The perceptron" in me.text and "Page 3 of" in me.text
         await me.press("enter")
         assert "Why a straight line?" in me.text
-        assert me.pane.sitting.done == {"puzzle"}  # the page that was skipped is not done
+        assert me.pane.session.done == {"puzzle"}  # the page that was skipped is not done
 
 
 @on_screen
@@ -160,7 +160,7 @@ async def test_knobs_and_options_can_be_clicked():
         await me.press("enter")
         for _ in range(3):
             await me.click("◀")
-        assert me.pane.sitting.done == {"puzzle", "fire"}
+        assert me.pane.session.done == {"puzzle", "fire"}
 
 
 @pytest.mark.parametrize("place", [("neuron", "nand"), ("training", "diverge")])
@@ -168,9 +168,9 @@ async def test_knobs_and_options_can_be_clicked():
 async def test_after_the_last_hint_the_solution_is_shown(place):
     async with learner(lesson(*place)) as me:
         await read_hints(me)
-        assert "show me" in me.text and not me.pane.sitting.done
+        assert "show me" in me.text and not me.pane.session.done
         await me.press("h")
-        assert me.pane.sitting.done == {place[1]}
+        assert me.pane.session.done == {place[1]}
 
 
 @on_screen
@@ -178,13 +178,13 @@ async def test_the_solution_is_shown_whatever_settings_the_learner_restarted_wit
     async with learner(lesson("backprop", "xor")) as me:
         me.pane.page.lab.edit({"train.rate": 1e-6, "train.max_epochs": 5})
         await me.press("r", "h")
-        assert me.pane.sitting.done == {"xor"}
+        assert me.pane.session.done == {"xor"}
 
 
 @on_screen
 async def test_an_exercise_that_is_given_up_stays_to_do_and_offers_new_numbers():
     async with learner(lesson("feed-forward", "exercise")) as me:
-        page = me.pane.sitting.lesson.pages[me.pane.sitting.index]
+        page = me.pane.session.lesson.pages[me.pane.session.index]
         answers = set()
         for _ in range(6):
             quiz = me.pane.page.guest.quiz
@@ -192,12 +192,12 @@ async def test_an_exercise_that_is_given_up_stays_to_do_and_offers_new_numbers()
             answers.add(quiz.solution())
             while not quiz.finished:
                 await me.press("ctrl+g")
-            assert "does not count" in me.text and not me.pane.sitting.done
+            assert "does not count" in me.text and not me.pane.session.done
             assert_fits(me)
             await me.press("r")
         assert len(answers) > 3
         await do_exercise(me, page)
-        assert me.pane.sitting.done == {"exercise"}
+        assert me.pane.session.done == {"exercise"}
 
 
 @pytest.mark.parametrize(("key", "page"), [("ctrl+n", "summary"), ("f8", "scale")])
@@ -205,7 +205,7 @@ async def test_an_exercise_that_is_given_up_stays_to_do_and_offers_new_numbers()
 async def test_pages_can_be_turned_while_an_answer_is_being_typed(key, page):
     async with learner(lesson("neuron", "exercise")) as me:
         await me.press("1", key)
-        assert me.pane.sitting.ids[me.pane.sitting.index] == page
+        assert me.pane.session.ids[me.pane.session.index] == page
 
 
 @pytest.mark.parametrize("typed", ["99", "nan", "two", ""])
@@ -265,7 +265,7 @@ async def test_every_page_keeps_inside_a_larger_screen(size):
     async with learner(HomePane) as me:
         for listing in catalogue():
             pane = LessonPane(me.app, listing)
-            for index in range(len(pane.sitting.ids) + 1):
-                pane.sitting.turn_to(index)
+            for index in range(len(pane.session.ids) + 1):
+                pane.session.turn_to(index)
                 rows = pane.draw(*size)
                 assert len(rows) <= size[1] and max(map(width_of, rows)) <= size[0], plain(rows)

@@ -8,17 +8,17 @@ from textual import events
 
 from tests.driving import learner, on_screen, tutor
 from tests.tables import saved
-from tutor.control.homework import Form
-from tutor.control.lab import Lab, open_lab
 from tutor.course.catalogue import builtin
+from tutor.lab.session import Lab, open_lab
+from tutor.practice.homework.form import Form
 from tutor.progress import review
 from tutor.progress.store import Store
 from tutor.training import saving
 from tutor.training.opening import open_run
+from tutor.ui.lab.pane import LabPane
+from tutor.ui.lesson.pane import LessonPane
 from tutor.ui.screens.check import CheckPane
-from tutor.ui.screens.lab import LabPane
 from tutor.ui.screens.labs import LabListPane
-from tutor.ui.screens.lesson import LessonPane
 from tutor.ui.screens.practice import PracticePane
 
 EDITED = """model = "network"
@@ -64,7 +64,7 @@ def test_edits_that_a_restart_or_another_edit_wipes_can_be_restored(edited, wipe
     wipe(lab)
     assert "ctrl+z" in str(lab.notice)
     lab.restore()
-    while lab.journey:
+    while lab.playback:
         lab.tick(0.05)
     assert (lab.run.step, lab.has_unsaved_edits) == (150, False)
     assert weights_after(lab.run, 300) == weights_after(open_run(edited), 300)

@@ -4,11 +4,11 @@ import pytest
 
 from tests.driving import learner, on_screen, tutor
 from tests.practice.student import Student
-from tutor.control.quiz import Quiz
 from tutor.i18n import set_language
-from tutor.plots.rows import plain, width_of
-from tutor.practice.checking import check
+from tutor.practice.exercises.quiz import Quiz
+from tutor.practice.homework.check import check
 from tutor.practice.skills import SKILLS
+from tutor.text.rows import plain, width_of
 from tutor.training.opening import open_run
 from tutor.ui.screens.check import CheckPane
 from tutor.ui.screens.practice import PracticePane
@@ -80,7 +80,7 @@ async def test_slow_marking_shows_its_progress_while_the_form_goes_on(monkeypatc
         may_finish.wait(20)
         return check(homework)
 
-    monkeypatch.setattr("tutor.control.homework.check", slowly)
+    monkeypatch.setattr("tutor.practice.homework.form.check", slowly)
     async with learner(CheckPane, waits=False) as me:
         await go_to(me, "yhat_1")
         await me.type("0.1")

@@ -3,8 +3,8 @@ from threading import Event
 
 from tests.driving import learner, on_screen
 from tests.tables import HEADER, ROWS, Y, lines, saved
-from tutor.control import table as control
-from tutor.ui.screens.lab import LabPane
+from tutor.lab import preview as control
+from tutor.ui.lab.pane import LabPane
 from tutor.ui.screens.picker import PickerPane
 from tutor.ui.screens.table import TablePane
 from tutor.watching import report
@@ -39,7 +39,7 @@ async def test_a_question_is_answered_by_a_click_and_undone_by_a_key(tmp_path):
     async with previewing(tmp_path, lines([HEADER[::-1], *[row[::-1] for row in ROWS]])) as me:
         await me.press("enter")
         assert "may not be the label" in me.text
-        await me.pilot.click(me.app.top.canvas, offset=(6, 4))  # the first answer
+        await me.pilot.click(me.app.top.rows_view, offset=(6, 4))  # the first answer
         await me.settle()
         assert "Label: ripe" in me.text
         await me.press("u")

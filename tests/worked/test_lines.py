@@ -8,10 +8,11 @@ import pytest
 
 from tests.experiments import random_run
 from tutor.i18n import set_language
+from tutor.text.numbers import number, percent
 from tutor.training.opening import from_keys, open_run
 from tutor.training.run import Run
 from tutor.worked.names import Name
-from tutor.worked.printing import Printer, number, percent
+from tutor.worked.printing import Printer
 from tutor.worked.sheet import sheet_of
 from tutor.worked.why import remark, why
 

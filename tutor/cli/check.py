@@ -49,8 +49,8 @@ def _template(arguments: Namespace) -> int:
 
 
 def _mark(arguments: Namespace) -> int:
-    from tutor.practice.checking import check
-    from tutor.practice.homework import open_homework
+    from tutor.practice.homework.check import check
+    from tutor.practice.homework.file import open_homework
     from tutor.reports.check import as_json, as_text
     from tutor.training.overrides import parse_overrides
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from tutor.cli.output import add_output, write
 from tutor.errors import TutorError
 from tutor.i18n import t
-from tutor.plots.rows import CONTROL, safe
 from tutor.progress.store import Store
+from tutor.text.rows import CONTROL, safe
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp

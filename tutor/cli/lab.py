@@ -6,8 +6,8 @@ from pathlib import Path
 from tutor.cli.bar import progress_bar
 from tutor.cli.common import launch, require_terminal
 from tutor.cli.experiments import add_experiment
-from tutor.control.lab import open_lab
 from tutor.i18n import t
+from tutor.lab.session import open_lab
 from tutor.progress.store import Store
 from tutor.training.opening import is_table
 from tutor.training.overrides import parse_overrides
@@ -30,6 +30,6 @@ def run(arguments: Namespace, store: Store) -> int:
         return launch(lambda app: TablePane(app, name, overrides), store)
     with progress_bar(t("table.reading")):
         lab = open_lab(name, overrides)
-    from tutor.ui.screens.lab import LabPane
+    from tutor.ui.lab.pane import LabPane
 
     return launch(lambda app: LabPane(app, lab), store)

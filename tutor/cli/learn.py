@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from tutor.cli.common import launch, require_terminal
+from tutor.course import record
 from tutor.course.catalogue import find
 from tutor.i18n import t
-from tutor.progress import record
 from tutor.progress.store import Store
 
 
@@ -19,6 +19,6 @@ def run(arguments: Namespace, store: Store) -> int:
     listing = find(arguments.lesson) if arguments.lesson else record.up_next(store).listing
     load(listing)  # a faulty lesson is reported even where there is no terminal
     require_terminal()
-    from tutor.ui.screens.lesson import LessonPane
+    from tutor.ui.lesson.pane import LessonPane
 
     return launch(lambda app: LessonPane(app, listing), store)

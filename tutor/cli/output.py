@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tutor.errors import TutorError
 from tutor.i18n import t
-from tutor.plots.rows import safe
+from tutor.text.rows import safe
 
 
 class ReaderHasGone(Exception):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tutor.cli.common import add_format, emit, emit_json, notify
 from tutor.cli.output import confirm
+from tutor.course import record
 from tutor.course.catalogue import catalogue
+from tutor.course.record import Standing
 from tutor.i18n import t
-from tutor.plots.rows import pad
-from tutor.progress import record, review
-from tutor.progress.record import Standing
+from tutor.progress import review
 from tutor.progress.store import Store
+from tutor.text.rows import pad
 
 MISTAKES_SHOWN = 5
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from tutor.course.script import PLACEHOLDER
 from tutor.errors import TutorError, suggestion
 
-Value = float | str
-Values = Mapping[str, Value]
+Quantity = float | str
+Values = Mapping[str, Quantity]
 CONDITION = re.compile(r" *(\w+) *(<=|>=|==?|!=|<|>) *['\"]?([\w.+-]+)['\"]? *")
 AS_TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-"})
 TESTS: dict[str, Callable[[float, float], bool]] = {
@@ -23,7 +23,7 @@ TESTS: dict[str, Callable[[float, float], bool]] = {
 }
 
 
-def look_up(values: Values, name: str) -> Value:
+def look_up(values: Values, name: str) -> Quantity:
     if name not in values:
         raise TutorError("course.no_value", name=name, remedy=suggestion(name, values))
     return values[name]
@@ -68,11 +68,11 @@ def _compare(condition: re.Match[str], values: Values) -> bool:
     return TESTS[test](*(round(side, 9) for side in sides))  # as on paper, 0.1 + 0.2 is 0.3
 
 
-def filled(text: str, value_of: Callable[[str], Value]) -> str:
+def filled(text: str, value_of: Callable[[str], Quantity]) -> str:
     """The text with each {{name}} or {{name:decimals}} replaced."""
 
     def written(found: re.Match[str]) -> str:
-        from tutor.worked.printing import number
+        from tutor.text.numbers import number
 
         value = value_of(found[1])
         if isinstance(value, str):

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 import numpy as np
 from msgspec import structs
 
-from tutor.course.conditions import Value
+from tutor.course.conditions import Quantity
 from tutor.course.lesson import Lesson
 from tutor.course.plan import Illustrated, Knob
 from tutor.course.readings import parameter_names, readings
@@ -18,7 +18,7 @@ from tutor.i18n import t
 from tutor.models import Array
 from tutor.models.activations import activation
 from tutor.models.likelihoods import Coin, Gaussian
-from tutor.training.measure import Gauge
+from tutor.training.measure import Evaluator
 from tutor.training.prepare import prepare
 from tutor.training.run import Run
 from tutor.training.setup import Setup
@@ -48,7 +48,7 @@ class Figure:
         """Those that the learner can move."""
         self.start = start | {name: self.within(name, v) for name, v in page.start.items()}
         self.settings = dict(self.start)
-        self._values: dict[str, Value] | None = None
+        self._values: dict[str, Quantity] | None = None
 
     def within(self, name: str, value: float) -> float:
         knob = self.all_knobs[name]
@@ -61,7 +61,7 @@ class Figure:
     def reset(self) -> None:
         self.settings, self._values = dict(self.start), None
 
-    def values(self) -> dict[str, Value]:
+    def values(self) -> dict[str, Quantity]:
         if self._values is None:
             with np.errstate(all="ignore"):
                 self._values = {**self.measure(), **self.settings}
@@ -70,7 +70,7 @@ class Figure:
     def number(self, name: str) -> float:
         return float(self.values()[name])
 
-    def measure(self) -> dict[str, Value]:
+    def measure(self) -> dict[str, Quantity]:
         raise NotImplementedError
 
     def label(self, name: str) -> str:
@@ -92,7 +92,7 @@ class ActivationFigure(Figure):
         self.function = activation(name)
         super().__init__(page, {"z": Knob(label="z", low=-6, high=6, step=0.25)}, {"z": 0.0})
 
-    def measure(self) -> dict[str, Value]:
+    def measure(self) -> dict[str, Quantity]:
         z = np.array([self.settings["z"]])
         return {"out": float(self.function.apply(z)[0]), "slope": float(self.function.slope(z)[0])}
 
@@ -111,7 +111,7 @@ class WeightsFigure(ModelFigure):
     """A model whose parameters are set by hand."""
 
     def __init__(self, page: Illustrated, setup: Setup) -> None:
-        self.setup, self.gauge = _small(setup), Gauge(setup)
+        self.setup, self.evaluator = _small(setup), Evaluator(setup)
         model = setup.build()
         if isinstance(model, Coin):
             knobs, start = {"p": Knob(label="p", low=0.01, high=0.99, step=0.01)}, model.values()
@@ -150,14 +150,14 @@ class WeightsFigure(ModelFigure):
     def total_at(self, name: str, value: float) -> float:
         """The loss summed over the samples, were one knob elsewhere."""
         parameters = self.parameters_at(self.settings | {name: value})
-        return self.gauge.loss(parameters) * len(self.gauge.rows)
+        return self.evaluator.loss(parameters) * len(self.evaluator.rows)
 
-    def measure(self) -> dict[str, Value]:
+    def measure(self) -> dict[str, Quantity]:
         return readings(self.setup, self.parameters)
 
 
 @dataclass
-class Stop:
+class Stage:
     epoch: int
     parameters: Array
     loss: float
@@ -168,16 +168,16 @@ class History:
     """A run, trained only as far as it has been looked at."""
 
     def __init__(self, run: Run, stride: int) -> None:
-        self.run, self.stride, self.stops = run, stride, list[Stop]()
+        self.run, self.stride, self.stops = run, stride, list[Stage]()
         self.setup = _small(run.setup)
         self._job: Job[None] | None = None
 
     @cached_property
-    def _test(self) -> Gauge | None:
+    def _test(self) -> Evaluator | None:
         rows = self.setup.samples.test
-        return Gauge(self.setup, rows) if len(rows) else None
+        return Evaluator(self.setup, rows) if len(rows) else None
 
-    def until(self, epoch: float) -> list[Stop]:
+    def until(self, epoch: float) -> list[Stage]:
         count = round(epoch / self.stride) + 1
         while len(self.stops) < count:
             if not (self._job and self._job.is_running):
@@ -195,7 +195,7 @@ class History:
             now = run.parameters.copy()
             test = self._test.loss(now) if self._test else math.nan
             self.stops.append(
-                Stop(len(self.stops) * self.stride, now, run.rules.gauge.loss(now), test)
+                Stage(len(self.stops) * self.stride, now, run.rules.evaluator.loss(now), test)
             )
 
 
@@ -233,10 +233,10 @@ class RunsFigure(ModelFigure):
         """A few runs are shown together; of many, the chosen one."""
         return list(self.histories) if len(self.histories) <= 3 else [self.name]
 
-    def stops(self, name: str) -> list[Stop]:
+    def stops(self, name: str) -> list[Stage]:
         return self.histories[name].until(self.settings["epoch"])
 
-    def measure(self) -> dict[str, Value]:
+    def measure(self) -> dict[str, Quantity]:
         values = readings(self.setup, self.parameters)
         values["best_test"] = min(stop.test for stop in self.stops(self.name))
         for letter, name in zip(ascii_lowercase, self.compared, strict=False):

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct, field
 MAX_PAGES = 200
 MAX_RUNS = 12
 MAX_SOLUTION_STEPS = 50_000
-Setting = Annotated[float, Meta(ge=-1e6, le=1e6)]
-Answer = Annotated[int, Meta(ge=1, le=9)]
+KnobValue = Annotated[float, Meta(ge=-1e6, le=1e6)]
+OptionNumber = Annotated[int, Meta(ge=1, le=9)]
 PanelName = Literal[
     "boundary", "table", "costs", "hidden", "shares", "slope", "check", "outputs", "loss",
     "tosses", "likelihood", "log-likelihood", "bell", "surface", "curve", "derivative",
@@ -18,8 +18,8 @@ ViewName = Literal["boundary", "hidden", "network", "surface", "gradients", "con
 
 class Knob(Struct, frozen=True, kw_only=True):
     label: str = ""
-    low: Setting = -10
-    high: Setting = 10
+    low: KnobValue = -10
+    high: KnobValue = 10
     step: Annotated[float, Meta(ge=1e-4, le=1e6)] = 0.5
 
 
@@ -46,8 +46,8 @@ class Illustrated(Page, frozen=True, kw_only=True):
     knobs: Annotated[list[str], Meta(max_length=12)] | None = None
     ranges: dict[str, Knob] = field(default_factory=dict)
     """By a knob's name, or under "all"."""
-    start: dict[str, Setting] = field(default_factory=dict)
-    solution: dict[str, Setting] = field(default_factory=dict)
+    start: dict[str, KnobValue] = field(default_factory=dict)
+    solution: dict[str, KnobValue] = field(default_factory=dict)
 
 
 class FigurePage(Illustrated, frozen=True, kw_only=True, tag="figure"):
@@ -55,7 +55,7 @@ class FigurePage(Illustrated, frozen=True, kw_only=True, tag="figure"):
 
 
 class ChoicePage(Illustrated, frozen=True, kw_only=True, tag="choice"):
-    answer: Answer
+    answer: OptionNumber
     when: list[str] = field(default_factory=list)
     """For each option, the condition under which it would be the right one."""
 
@@ -70,7 +70,7 @@ class Gap(Struct, frozen=True, kw_only=True):
 
     line: str
     options: Annotated[list[str], Meta(min_length=2, max_length=5)]
-    answer: Answer
+    answer: OptionNumber
 
 
 class DerivePage(Page, frozen=True, kw_only=True, tag="derive"):

@@ -5,11 +5,11 @@ from typing import get_args
 
 import numpy as np
 
-from tutor.course.conditions import Value
+from tutor.course.conditions import Quantity
 from tutor.models import Array
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.training.experiment import OptimizerName
-from tutor.training.measure import Gauge
+from tutor.training.measure import Evaluator
 from tutor.training.run import REASONS, Run
 from tutor.training.setup import Setup
 from tutor.worked.names import Name
@@ -36,24 +36,24 @@ def parameter_names(setup: Setup) -> dict[str, tuple[int, str]]:
 
 
 @np.errstate(all="ignore")
-def readings(setup: Setup, parameters: Array) -> dict[str, Value]:
-    gauge = Gauge(setup)
-    score = gauge.score(parameters)
-    values: dict[str, Value] = {"count": score.count, "loss": score.loss}
+def readings(setup: Setup, parameters: Array) -> dict[str, Quantity]:
+    evaluator = Evaluator(setup)
+    score = evaluator.score(parameters)
+    values: dict[str, Quantity] = {"count": score.count, "loss": score.loss}
     values["total"] = total = score.loss * score.count
     values["L"], values["logL"] = float(np.exp(-total)), -total
     if score.right is not None:
         values |= {"right": score.right, "wrong": score.count - score.right}
     if len(setup.samples.test):
-        values["test"] = Gauge(setup, setup.samples.test).loss(parameters)
-    gradient, model = gauge.gradient(parameters), gauge.model
-    costs = model.losses(gauge.x[:, :NAMED_SAMPLES], gauge.y[:, :NAMED_SAMPLES])
+        values["test"] = Evaluator(setup, setup.samples.test).loss(parameters)
+    gradient, model = evaluator.gradient(parameters), evaluator.model
+    costs = model.losses(evaluator.x[:, :NAMED_SAMPLES], evaluator.y[:, :NAMED_SAMPLES])
     values |= _numbered("cost", costs)
     if isinstance(model, Coin | Gaussian):
         values |= model.values() | _numbered("density", np.exp(-costs))
-        return values | {f"best_{k}": v for k, v in model.estimates(gauge.x[0]).items()}
+        return values | {f"best_{k}": v for k, v in model.estimates(evaluator.x[0]).items()}
     network = setup.network(parameters)
-    outputs = network.forward(gauge.x[:, :NAMED_SAMPLES])
+    outputs = network.forward(evaluator.x[:, :NAMED_SAMPLES])
     values |= _numbered("yhat", outputs[0]) | _numbered("z", network.output.z[0])
     values |= _numbered("out", outputs[:, 0])
     values["largest"] = float(abs(parameters).max())
@@ -62,7 +62,7 @@ def readings(setup: Setup, parameters: Array) -> dict[str, Value]:
     return values
 
 
-def run_readings(run: Run) -> dict[str, Value]:
+def run_readings(run: Run) -> dict[str, Quantity]:
     setup = run.setup
     return readings(setup, run.parameters) | {
         "step": run.step,
@@ -76,11 +76,11 @@ def run_readings(run: Run) -> dict[str, Value]:
     }
 
 
-def first_step_readings(run: Run) -> dict[str, Value]:
+def first_step_readings(run: Run) -> dict[str, Quantity]:
     """The worked lines of the next step, by id."""
     sheet = sheet_of(run.next_step())
     return {sheet.notation.id(name): sheet.value(name) for name in sheet.names[:500]}
 
 
-def _numbered(name: str, values: Array) -> dict[str, Value]:
+def _numbered(name: str, values: Array) -> dict[str, Quantity]:
     return {f"{name}_{number}": value for number, value in enumerate(values.tolist(), 1)}

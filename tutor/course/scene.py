@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from tutor.course.conditions import Value, Values, filled, look_up
+from tutor.course.conditions import Quantity, Values, filled, look_up
 from tutor.course.lesson import Lesson
 from tutor.course.plan import MAX_SOLUTION_STEPS, AnyPage, Illustrated, LabPage
 from tutor.errors import TutorError, suggestion
@@ -83,7 +83,7 @@ class Scene:
             fresh.solve()
         return first_step_readings(fresh.run) if moment == "first" else fresh.values()
 
-    def value(self, name: str, now: Values | None = None) -> Value:
+    def value(self, name: str, now: Values | None = None) -> Quantity:
         if not (self.page.experiment or self.figure):
             raise TutorError("course.no_values", name=name)
         moment, _, name = name.rpartition(".")

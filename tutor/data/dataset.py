@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tutor.i18n import Message
 from tutor.models import Array
+from tutor.text.numbers import subscript
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 200
@@ -34,10 +35,6 @@ class Dataset:
         """The name that a column had before it was expanded: sex, for sex=F."""
         name = self.columns[column]
         return name if name in self.sources else name.partition("=")[0]
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def numbered_columns(count: int) -> tuple[str, ...]:

@@ -11,12 +11,10 @@ Margins have a row for each class and a column for each sample. Weights have a r
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tutor.models import Array
+from tutor.models import Array, Indices, Mask
 from tutor.models.activations import sigmoid
 
-Mask = NDArray[np.bool_]
 CERTAIN = 7.0  # a margin that gives the rival less than one chance in a thousand
 NEGLIGIBLE = 1e-12  # of the largest eigenvalue
 MOST_ITERATIONS = 60
@@ -33,7 +31,7 @@ class Separation:
 class Rivals:
     """Each sample against each class that it does not belong to."""
 
-    def __init__(self, x: Array, classes: NDArray[np.intp], count: int) -> None:
+    def __init__(self, x: Array, classes: Indices, count: int) -> None:
         """`x` has a column for each sample, and should be standardised."""
         self.x, self.classes, self.count = x, classes, count
         self.is_own = classes == np.arange(count)[:, None]

@@ -7,24 +7,24 @@ from typing import Literal
 import numpy as np
 
 from tutor.i18n import t
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.models.activations import sigmoid
 from tutor.models.likelihoods import Gaussian
 from tutor.plots import regions
-from tutor.plots.chart import Chart, Indices, marker, span_of
+from tutor.plots.chart import Chart, marker, span_of
 from tutor.plots.plane import Axes, Plane, plane_of
 from tutor.plots.plotter import SPACE, Characters
 from tutor.plots.regions import Plot, bracket, entry
-from tutor.plots.rows import Row, Span
+from tutor.text.rows import Row, Span
 from tutor.training.measure import last_layer, some
-from tutor.training.samples import Features, Rows
+from tutor.training.samples import Features
 from tutor.training.setup import Setup
 
 MOST_POINTS = 1000
 FEWEST_OF_A_CLASS = 10
 MOST_BRACKETS = 10
 CURVE_POINTS = 48
-NO_ROWS: Rows = np.zeros(0, dtype=np.intp)
+NO_ROWS: Indices = np.zeros(0, dtype=np.intp)
 
 
 def data_plot(
@@ -33,7 +33,7 @@ def data_plot(
     width: int,
     height: int,
     previous: Array | None = None,
-    current: Rows = NO_ROWS,
+    current: Indices = NO_ROWS,
     axes: Axes | Literal["telling"] = "telling",
 ) -> Plot:
     """`previous` parameters are drawn faintly, and the `current` rows are put in brackets."""
@@ -63,7 +63,7 @@ class Backdrop:
 
 
 @lru_cache(maxsize=4)
-def drawn_rows(setup: Setup) -> tuple[Rows, Indices, np.ndarray]:
+def drawn_rows(setup: Setup) -> tuple[Indices, Indices, np.ndarray]:
     """The rows that are plotted, their classes, and which are held out."""
     everything = np.arange(len(setup.x))
     rows, labels = some(everything, MOST_POINTS), regions.labels_of(setup, everything)
@@ -89,7 +89,7 @@ def telling_axes(setup: Setup) -> tuple[int, int]:
     return (second, first) if kinds[first] == kinds[second] and second < first else (first, second)
 
 
-def sample_places(setup: Setup) -> tuple[Rows, Array, Array]:
+def sample_places(setup: Setup) -> tuple[Indices, Array, Array]:
     """For data of one or two columns: the rows that are plotted, and where."""
     rows, x = drawn_rows(setup)[0], setup.data.x
     return rows, x[rows, 0], (x[:, 1] if x.shape[1] > 1 else _heights(setup))[rows]
@@ -128,7 +128,7 @@ def _boundary(
     width: int,
     height: int,
     previous: Array | None,
-    current: Rows,
+    current: Indices,
     axes: Axes,
 ) -> Plot:
     scene = backdrop(setup, width, height, axes)
@@ -156,7 +156,7 @@ def _boundary(
     return Plot(chart.rows(), t(f"plots.{name}", across=across, up=up), tuple(marks), chart)
 
 
-def _marks(setup: Setup, chart: Chart, current: Rows) -> list[Row]:
+def _marks(setup: Setup, chart: Chart, current: Indices) -> list[Row]:
     marks = regions.sample_legend(setup, chart, current)
     shown = len(drawn_rows(setup)[0])
     return marks + [[Span(t("plots.some", shown=shown, all=len(setup.x)), "dim")]] * (
@@ -169,7 +169,12 @@ def _fit_marks(meaning: str) -> list[Row]:
 
 
 def _curve(
-    setup: Setup, parameters: Array, width: int, height: int, previous: Array | None, current: Rows
+    setup: Setup,
+    parameters: Array,
+    width: int,
+    height: int,
+    previous: Array | None,
+    current: Indices,
 ) -> Plot:
     (rows, labels, held_out), x = drawn_rows(setup), setup.data.x[:, 0]
     several = regions.is_multiclass(setup)
@@ -224,7 +229,12 @@ def _coin(setup: Setup, parameters: Array, width: int, height: int, previous: Ar
 
 
 def _bell(
-    setup: Setup, parameters: Array, width: int, height: int, previous: Array | None, current: Rows
+    setup: Setup,
+    parameters: Array,
+    width: int,
+    height: int,
+    previous: Array | None,
+    current: Indices,
 ) -> Plot:
     x, model = setup.x[:, 0], Gaussian()
     across = np.linspace(*span_of(x, 0.4), CURVE_POINTS)

@@ -6,15 +6,15 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from rich.cells import cell_len
 
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.plots.plotter import SPACE, Characters, braille
-from tutor.plots.rows import SHADES, Row, Span, pad
+from tutor.text.numbers import significant
+from tutor.text.rows import SHADES, Row, Span, pad
 
 Range = tuple[float, float]
-Indices = NDArray[np.intp]
 MARKERS, SMALL_MARKERS = "○●▲■◆▼□△", "∘•▴▪⋄▾▫▵"
 SHADE_INKS = [
     "",
@@ -65,15 +65,13 @@ def ticks(limits: Range, most: int) -> tuple[tuple[float, str], ...]:
             break
         found = finer
     for digits in range(4, 14):
-        labels = [f"{value:.{digits}g}".replace("e+0", "e").replace("e-0", "e-") for value in found]
+        labels = [significant(value, digits) for value in found]
         if len(set(labels)) == len(labels):
             break
-    return tuple(
-        (value, label.replace("-", "−")) for value, label in zip(found, labels, strict=True)
-    )
+    return tuple(zip(found, labels, strict=True))
 
 
-class Grid:
+class Cells:
     """Cells one character wide, each with an ink and a background tint."""
 
     def __init__(self, width: int, height: int) -> None:
@@ -92,7 +90,7 @@ class Grid:
         drawn = layer != SPACE
         self.characters[drawn], self.inks[drawn] = layer[drawn], self.ink_number(ink)
 
-    def cover(self, other: "Grid") -> None:
+    def cover(self, other: "Cells") -> None:
         """Put another grid of the same size on top; its spaces are clear."""
         drawn = other.characters != SPACE
         numbers = np.array(list(map(self.ink_number, other._ink_names)))
@@ -133,7 +131,7 @@ class Chart:
         self.x, self.y, self.x_label = x, y, x_label
         self._y_ticks = ticks(y, max(2, min(5, height // 3)))
         self.left = max([margin, *(len(label) for _, label in self._y_ticks)]) + 1
-        self.grid = Grid(width - self.left, height - 1)
+        self.grid = Cells(width - self.left, height - 1)
 
     def centres(self) -> tuple[Array, Array]:
         """The x of each column, and the y of each row from the top."""

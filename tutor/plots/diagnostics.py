@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from tutor.i18n import t
-from tutor.plots.chart import SHADE_INKS, Indices, marker, tints
+from tutor.models import Indices
+from tutor.plots.chart import SHADE_INKS, marker, tints
 from tutor.plots.regions import Plot, entry
-from tutor.plots.rows import Row, Span, pad, wrap
-from tutor.worked.printing import number, percent
+from tutor.text.numbers import number, percent
+from tutor.text.rows import Row, Span, pad, wrap
 
 DECADES = 8
 LABEL = 14  # cells for the name of a class

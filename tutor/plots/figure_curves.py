@@ -3,12 +3,11 @@
 import numpy as np
 
 from tutor.course.figures import ActivationFigure, ModelFigure, RunsFigure, WeightsFigure
-from tutor.data.dataset import subscript
 from tutor.i18n import t
 from tutor.plots.chart import Chart, Range, legend, span_of
-from tutor.plots.figure_tables import Panel, short
-from tutor.plots.rows import Span
-from tutor.worked.printing import number
+from tutor.plots.figure_tables import Panel
+from tutor.text.numbers import number, short, subscript
+from tutor.text.rows import Span
 
 HERE = Span("●", "warn bold")
 SYMBOLS = {"sigmoid": "σ", "relu": "ReLU"}

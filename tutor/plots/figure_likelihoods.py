@@ -8,9 +8,9 @@ from tutor.models import Array
 from tutor.plots.chart import Chart, legend, marker, span_of, tints
 from tutor.plots.contour import zero_lines
 from tutor.plots.figure_curves import HERE
-from tutor.plots.figure_tables import Panel, bar, centred, short
-from tutor.plots.rows import Row, Span, pad, wrap
-from tutor.worked.printing import number
+from tutor.plots.figure_tables import Panel, bar, centred
+from tutor.text.numbers import number, short, superscript
+from tutor.text.rows import Row, Span, pad, wrap
 
 DROPS = (0.5, 2.0, 8.0)  # the surface's contours lie this far below its top
 MOST_TOSSES = 40
@@ -27,8 +27,7 @@ def tosses(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
         rows.append(
             [Span(" "), marker(face), label, Span(bar(chance, width - 19), marker(face).ink)]
         )
-    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    factors = [short(c) + str(n).translate(raised) for c, n in ((p, heads), (1 - p, tails)) if n]
+    factors = [short(c) + superscript(n) for c, n in ((p, heads), (1 - p, tails)) if n]
     rows.append([Span(f" L = {' × '.join(factors)} = {number(figure.number('L'))}", "maths bold")])
     notes = legend(
         [(marker(1), t("figures.heads", n=heads)), (marker(0), t("figures.tails", n=tails))]

@@ -2,15 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from tutor.course.figures import ModelFigure, WeightsFigure
-from tutor.data.dataset import subscript
 from tutor.i18n import t
 from tutor.plots.chart import marker
-from tutor.plots.rows import Row, Span, beside, block, pad, spread
+from tutor.text.numbers import number, short, subscript
+from tutor.text.rows import Row, Span, beside, block, pad, spread
 from tutor.training.measure import are_right, classes_of
-from tutor.worked.printing import number
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
 NUDGE = 0.01
@@ -20,13 +17,6 @@ class Panel(NamedTuple):
     rows: list[Row]
     title: str | Row
     legend: str | Row = ""
-
-
-def short(value: float) -> str:
-    """Two decimals. Rounding never makes a sigmoid's output look exactly 0 or 1."""
-    if 1e-9 < value < 0.005 or 0.995 <= value < 1 - 1e-9:
-        return "<0.01" if value < 0.5 else ">0.99"
-    return number(round(value, 2) + 0.0 if np.isfinite(value) else value)
 
 
 def bar(share: float, width: int) -> str:

@@ -15,7 +15,7 @@ from tutor.plots.boundary import data_plot
 from tutor.plots.figure_tables import Panel, centred
 from tutor.plots.hidden import hidden_plot
 from tutor.plots.regions import Plot, legend_rows
-from tutor.plots.rows import Row, Span, as_row, beside, box
+from tutor.text.rows import Row, Span, as_row, beside, box
 
 
 def _framed(plot: Plot, width: int) -> Panel:

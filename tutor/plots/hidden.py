@@ -3,14 +3,13 @@
 import numpy as np
 
 from tutor.i18n import t
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.models.network import with_dummy
 from tutor.plots import regions
 from tutor.plots.boundary import MOST_BRACKETS, NO_ROWS, drawn_rows
 from tutor.plots.chart import Chart, span_of
 from tutor.plots.plane import Plane, plane_of
 from tutor.plots.regions import Plot, entry
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 from tutor.worked.names import Name
 from tutor.worked.notation import Notation
@@ -20,7 +19,7 @@ OUTPUT_RANGES = {"sigmoid": (0, 1), "step": (0, 1), "tanh": (-1, 1), "sign": (-1
 
 @np.errstate(all="ignore")
 def hidden_plot(
-    setup: Setup, parameters: Array, width: int, height: int, current: Rows = NO_ROWS
+    setup: Setup, parameters: Array, width: int, height: int, current: Indices = NO_ROWS
 ) -> Plot:
     """The model must have a hidden layer."""
     (rows, labels, held_out), network = drawn_rows(setup), setup.network(parameters)

@@ -8,7 +8,7 @@ from tutor.i18n import t
 from tutor.models import Array
 from tutor.plots.chart import Chart, span_of
 from tutor.plots.regions import Plot, entry
-from tutor.plots.rows import Span
+from tutor.text.rows import Span
 from tutor.training.history import Series
 
 # Each curve ends in its own mark, so that colour is not needed to tell them apart.

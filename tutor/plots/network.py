@@ -8,22 +8,22 @@ from itertools import pairwise
 import numpy as np
 
 from tutor.i18n import t
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.plots.boundary import backdrop
-from tutor.plots.chart import Grid, Indices, span_of, tints
+from tutor.plots.chart import Cells, span_of, tints
 from tutor.plots.plane import Axes
 from tutor.plots.plotter import SPACE, Characters, braille
 from tutor.plots.regions import Plot, entry
-from tutor.plots.rows import Row, Span, width_of
+from tutor.text.numbers import number
+from tutor.text.rows import Row, Span, width_of
 from tutor.training.setup import Setup
 from tutor.worked.names import PARAMETER_ROLES, Name
 from tutor.worked.notation import Notation
-from tutor.worked.printing import number
 
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # of a cell's 4 × 2 dots
 LEAST_GAP, VALUE_WIDTH, MOST_UNITS = 4, 5, 10
 SHORTENINGS = ((4, 4, 4, 4), (4, 4, 4, 2), (2, 2, 4, 2), (2, 0, 3, 2), (0, 0, 3, 2), (0, 0, 1, 2))
-Value = Callable[[Name], float | None]
+KnownValue = Callable[[Name], float | None]
 
 
 def neuron(layer: int, unit: int) -> Name:
@@ -31,7 +31,7 @@ def neuron(layer: int, unit: int) -> Name:
     return Name("out", layer, unit, 0, 1) if layer else Name("x", 0, 0, unit, 1)
 
 
-def network_line(setup: Setup, value: Value, ink: Callable[[Name], str], width: int) -> Row:
+def network_line(setup: Setup, value: KnownValue, ink: Callable[[Name], str], width: int) -> Row:
     """The whole network in one row: each layer's values, as many as fit, and the target."""
     notation, last = Notation.of(setup), len(setup.sizes) - 1
 
@@ -69,7 +69,7 @@ def _edge(across: int, down: int) -> tuple[Indices, Indices, Characters]:
 
 
 @dataclass(frozen=True)
-class Column:
+class NeuronColumn:
     left: int
     width: int
     middles: list[int]
@@ -77,8 +77,8 @@ class Column:
 
 
 def _columns(
-    sizes: tuple[int, ...], widths: list[int], heights: list[int], grid: Grid
-) -> list[Column]:
+    sizes: tuple[int, ...], widths: list[int], heights: list[int], grid: Cells
+) -> list[NeuronColumn]:
     gap, left, columns = (grid.width - sum(widths)) / (len(sizes) - 1), 0.0, []
     for size, width, height in zip(sizes, widths, heights, strict=True):
         room = grid.height + (height > 1)  # a map needs no blank row after the last one
@@ -86,7 +86,7 @@ def _columns(
             room -= 1  # for the count of the rest
         count = max(1, min(size, MOST_UNITS, room // (height + (height > 1))))
         middles = [int((unit + 0.5) * room / count - 0.5) for unit in range(count)]
-        columns.append(Column(round(left), width, middles))
+        columns.append(NeuronColumn(round(left), width, middles))
         left += width + gap
     return columns
 
@@ -97,13 +97,13 @@ def network_plot(
     parameters: Array,
     width: int,
     height: int,
-    value: Value = lambda name: None,
+    value: KnownValue = lambda name: None,
     lit: Collection[Name] = (),
     maps: bool = False,
     axes: Axes = (0, 1),
 ) -> Plot:
     """With `maps`, each neuron shows where it fires on the plane of `axes`."""
-    grid, notation, sizes = Grid(width - 2, height), Notation.of(setup), setup.sizes
+    grid, notation, sizes = Cells(width - 2, height), Notation.of(setup), setup.sizes
     room = max(1, (grid.width - LEAST_GAP * (len(sizes) - 1)) // len(sizes))
 
     def label(name: Name) -> str:
@@ -155,7 +155,7 @@ def network_plot(
 
 
 def _draw_edges(
-    grid: Grid, columns: list[Column], layers: list[Array], lit: Collection[Name]
+    grid: Cells, columns: list[NeuronColumn], layers: list[Array], lit: Collection[Name]
 ) -> None:
     places = {name[1:4] for name in lit if name.role in PARAMETER_ROLES}
     for layer, ((before, after), weights) in enumerate(
@@ -182,7 +182,12 @@ def _draw_edges(
 
 
 def _draw_maps(
-    grid: Grid, columns: list[Column], setup: Setup, parameters: Array, axes: Axes, height: int
+    grid: Cells,
+    columns: list[NeuronColumn],
+    setup: Setup,
+    parameters: Array,
+    axes: Axes,
+    height: int,
 ) -> None:
     """A dot wherever a neuron's output is in the upper half of its range, over a tint by level."""
     width, network = columns[1].width, setup.network(parameters)

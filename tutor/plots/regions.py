@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutor.i18n import t
-from tutor.models import Array
-from tutor.plots.chart import MARKERS, SMALL_MARKERS, Chart, Indices, interpolation, marker, tints
+from tutor.models import Array, Indices
+from tutor.plots.chart import MARKERS, SMALL_MARKERS, Chart, interpolation, marker, tints
 from tutor.plots.contour import zero_lines
 from tutor.plots.plotter import Characters, braille
-from tutor.plots.rows import Row, Span, pad, width_of
+from tutor.text.rows import Row, Span, pad, width_of
 from tutor.training.measure import classes_of
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 
 FLAT_TINT = 0.5  # for an output that only says yes or no
@@ -53,7 +52,7 @@ def output_range(setup: Setup) -> tuple[float, float]:
     return (low, high) if low < high else (low - 1, high)
 
 
-def labels_of(setup: Setup, rows: Rows) -> Indices:
+def labels_of(setup: Setup, rows: Indices) -> Indices:
     y = setup.y[rows].T
     if is_multiclass(setup):
         return classes_of(setup, y)
@@ -152,7 +151,7 @@ def draw_current(chart: Chart, xs: Array, ys: Array, labels: Indices) -> None:
     bracket(chart, xs, ys)
 
 
-def sample_legend(setup: Setup, chart: Chart, current: Rows) -> list[Row]:
+def sample_legend(setup: Setup, chart: Chart, current: Indices) -> list[Row]:
     marks = []
     if (chart.grid.characters == ord(MIXED.text)).any():
         marks.append(entry(MIXED, t("plots.mixed")))

@@ -10,7 +10,7 @@ from tutor.plots.chart import Chart, Range, interpolation, marker, span_of, tint
 from tutor.plots.contour import zero_lines
 from tutor.plots.plotter import braille
 from tutor.plots.regions import Plot, entry
-from tutor.plots.rows import Span
+from tutor.text.rows import Span
 
 
 @np.errstate(all="ignore")

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tutor.errors import TutorError
+from tutor.text.numbers import number
 from tutor.worked.expression import (
     Call,
     Const,
@@ -25,7 +26,7 @@ from tutor.worked.expression import (
     rewrite,
 )
 from tutor.worked.names import Name
-from tutor.worked.printing import Printer, number
+from tutor.worked.printing import Printer
 
 if TYPE_CHECKING:
     from lark import Lark

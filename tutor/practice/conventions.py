@@ -6,12 +6,12 @@ from typing import Any
 
 from tutor.i18n import Message, listed
 from tutor.practice.answers import Reading
-from tutor.practice.closeness import fits
-from tutor.practice.grading import Mark, mark_lines
-from tutor.practice.work import ROUNDING, Place, Sheets, Value, Work
+from tutor.practice.marking.closeness import fits
+from tutor.practice.marking.mark import Mark, mark_lines
+from tutor.practice.marking.replay import ROUNDING, Place, Sheets, Value, Work
+from tutor.text.numbers import number
 from tutor.training.setup import Setup, layer_specs
 from tutor.worked.names import Name
-from tutor.worked.printing import number
 from tutor.worked.sheet import Sheet
 
 Typed = Mapping[Place, Reading]

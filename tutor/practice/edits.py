@@ -29,7 +29,7 @@ NOTHING = Const(1, "1")  # stands where a factor or a term was left out, until i
 WHOLE = ""
 
 
-class Line:
+class Site:
     """The line that is being edited. On a sheet that is not a step, layer 2 is the output."""
 
     def __init__(self, name: Name, sheet: BaseSheet) -> None:
@@ -51,8 +51,8 @@ class Line:
         return self.sheet.lines
 
 
-Make = Callable[[Expr, Line], Expr]
-When = Callable[[Line], object]
+Make = Callable[[Expr, Site], Expr]
+When = Callable[[Site], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Edit:
     make: Make
     when: When = lambda line: True
 
-    def apply(self, expr: Expr, line: Line) -> Expr:
+    def apply(self, expr: Expr, line: Site) -> Expr:
         def replace(node: Expr) -> Expr:
             if isinstance(node, Part) and node.kind == self.part:
                 return Part(node.kind, self.make(node.inner, line))
@@ -80,7 +80,7 @@ class Slip:
     text: str
     """Its explanation's key, under the mistake's own in mistakes.toml."""
     edits: tuple[Edit, ...]
-    course: Callable[[Line], tuple[str, str]] | None = None
+    course: Callable[[Site], tuple[str, str]] | None = None
     """Where some courses work this way: the key of that in words, and the setting for it."""
     is_rare: bool = False
     """Whether any other mistake that gives the same numbers is the likelier."""
@@ -102,26 +102,26 @@ def _tidied(node: Expr) -> Expr:
     return node
 
 
-def drop(expr: Expr, line: Line) -> Expr:
+def drop(expr: Expr, line: Site) -> Expr:
     return NOTHING
 
 
-def zero(expr: Expr, line: Line) -> Expr:
+def zero(expr: Expr, line: Site) -> Expr:
     return ZERO
 
 
-def negate(expr: Expr, line: Line) -> Expr:
+def negate(expr: Expr, line: Site) -> Expr:
     match expr:
         case Sum([left, Neg(right)]):
             return minus(right, left)
     return Neg(expr)
 
 
-def double(expr: Expr, line: Line) -> Expr:
+def double(expr: Expr, line: Site) -> Expr:
     return times(TWO, expr)
 
 
-def halve(expr: Expr, line: Line) -> Expr:
+def halve(expr: Expr, line: Site) -> Expr:
     return over(expr, TWO)
 
 
@@ -129,10 +129,10 @@ def role(*roles: str) -> When:
     return lambda line: line.role in roles
 
 
-def refs(kind: str, make: Callable[[Name, Line], Expr]) -> Make:
+def refs(kind: str, make: Callable[[Name, Site], Expr]) -> Make:
     """Replaces each quantity in this role."""
 
-    def edit(expr: Expr, line: Line) -> Expr:
+    def edit(expr: Expr, line: Site) -> Expr:
         return rewrite(
             expr, lambda n: make(n.name, line) if isinstance(n, Ref) and n.name.role == kind else n
         )

@@ -11,7 +11,7 @@ from tutor.practice import workings as w
 from tutor.practice.edits import (
     WHOLE,
     Edit,
-    Line,
+    Site,
     Slip,
     calls,
     double,
@@ -52,7 +52,7 @@ OWN_PAGES = {
 def way(
     *edits: Edit,
     text: str = "why",
-    course: tuple[str, str] | Callable[[Line], tuple[str, str]] | None = None,
+    course: tuple[str, str] | Callable[[Site], tuple[str, str]] | None = None,
     is_rare: bool = False,
 ) -> Slip:
     habit = (lambda line: course) if isinstance(course, tuple) else course
@@ -63,31 +63,31 @@ def mistake(name: str, page: str, *ways: Slip) -> None:
     MISTAKES[name] = Mistake(name, page, tuple(replace(each, mistake=name) for each in ways))
 
 
-def hidden(line: Line) -> bool:
+def hidden(line: Site) -> bool:
     return line.is_hidden
 
 
-def output(line: Line) -> bool:
+def output(line: Site) -> bool:
     return not line.is_hidden
 
 
-def offset_change(line: Line) -> bool:
+def offset_change(line: Site) -> bool:
     return line.role == "change" and line.is_offset
 
 
-def squared(line: Line) -> bool:
+def squared(line: Site) -> bool:
     return line.loss in ("squared", "") and not line.is_hidden
 
 
-def entropy(line: Line) -> bool:
+def entropy(line: Site) -> bool:
     return line.loss == "cross-entropy" or line.role == "entropy-grad"
 
 
-def perceptron(line: Line) -> bool:
+def perceptron(line: Site) -> bool:
     return line.is_perceptron
 
 
-def gaussian_spread(line: Line) -> bool:
+def gaussian_spread(line: Site) -> bool:
     return line.loss == "likelihood" and line.role in ("density", "loss", "logL")
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from rich.cells import cell_len
 
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, pad, plain, wrap
-from tutor.practice.checking import Marked, Report
-from tutor.practice.feedback import course_note
+from tutor.practice.homework.check import Marked, Report
+from tutor.practice.marking.feedback import course_note
 from tutor.practice.mistakes import MISTAKES
-from tutor.worked.printing import number
+from tutor.text.numbers import number
+from tutor.text.rows import Row, Span, pad, plain, wrap
 
 SIGNS = {
     "correct": ("✓", "good"),

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import structs
 
 from tutor.i18n import listed, t
-from tutor.plots.rows import pad, safe
-from tutor.practice.line_ids import lines_of
+from tutor.practice.homework.line_ids import lines_of
+from tutor.text.rows import pad, safe
 from tutor.training.experiment import Experiment
 from tutor.training.run import Run
 from tutor.training.setup import Setup

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tutor.i18n import language
-from tutor.plots.rows import safe
+from tutor.text.rows import safe
 from tutor.worked.notation import LETTERS
 
 SUBSCRIPTS, SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₕₖₗₙ₊₋", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵀᶻˣⁿ⁺⁻⁽⁾"

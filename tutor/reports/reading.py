@@ -1,7 +1,7 @@
 """How a table was read, in words."""
 
-from tutor.data.choices import Some, brief
 from tutor.data.dataset import Dataset
+from tutor.data.table.choices import Some, brief
 from tutor.i18n import t
 
 

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from tutor.data.dataset import subscript
 from tutor.i18n import listed, t
 from tutor.models import Array
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.reports.escaping import latex_document, latex_text, markdown_text, spreadsheet_text
+from tutor.text.numbers import latex_number, number, subscript
 from tutor.training.setup import Setup
 from tutor.worked.names import PHASE_OF, Name
-from tutor.worked.printing import latex_number, number
 from tutor.worked.sheet import BaseSheet, Sheet
 
 LISTED_SAMPLES = 12

@@ -9,28 +9,28 @@ from tutor.i18n import listed, t
 from tutor.plots.boundary import data_plot
 from tutor.plots.loss import loss_plot
 from tutor.plots.regions import class_names, legend_rows
-from tutor.plots.rows import Row, box, pad, plain, wrap
 from tutor.reports.trace import parameters_json
+from tutor.text.numbers import percent
+from tutor.text.rows import Row, box, pad, plain, wrap
 from tutor.training.history import loss_curves
-from tutor.training.measure import Gauge, Score
+from tutor.training.measure import Evaluator, Score
 from tutor.training.run import Run
 from tutor.training.setup import in_own_units
-from tutor.training.verdict import Verdict
+from tutor.training.verdict import Outcome
 from tutor.worked.names import Name
 from tutor.worked.notation import Notation
-from tutor.worked.printing import percent
 
 
 @np.errstate(all="ignore")
-def result_json(run: Run, meaning: Verdict) -> dict[str, Any]:
+def result_json(run: Run, meaning: Outcome) -> dict[str, Any]:
     setup, data = run.setup, run.setup.data
-    score = Gauge(setup).score(run.parameters)
+    score = Evaluator(setup).score(run.parameters)
     result: dict[str, Any] = {"stopped": run.stopped or "interrupted", "causes": meaning.causes}
     result |= {"message": str(meaning), "steps": run.step, "epochs": run.epoch}
     result |= {"updates": run.updates} if setup.is_perceptron else {}
     result |= {"loss": score.loss, "accuracy": score.accuracy}
     if len(setup.samples.test):
-        test = Gauge(setup, setup.samples.test).score(run.parameters)
+        test = Evaluator(setup, setup.samples.test).score(run.parameters)
         result["test"] = {"rows": test.count, "loss": test.loss, "accuracy": test.accuracy}
     result |= parameters_json(setup, in_own_units(setup, run.parameters))
     if setup.experiment.is_likelihood:
@@ -48,7 +48,7 @@ def result_json(run: Run, meaning: Verdict) -> dict[str, Any]:
     return result
 
 
-def result_text(run: Run, meaning: Verdict, width: int) -> str:
+def result_text(run: Run, meaning: Outcome, width: int) -> str:
     result, setup = result_json(run, meaning), run.setup
     lines = []
     if "estimates" in result:
@@ -56,7 +56,7 @@ def result_text(run: Run, meaning: Verdict, width: int) -> str:
     lines += [plain(wrap(str(meaning), width)), t("report.steps", steps=run.step, epochs=run.epoch)]
     for kind, rows in (("train", setup.samples.train), ("test", setup.samples.test)):
         if len(rows):
-            lines.append(_score(kind, Gauge(setup, rows).score(run.parameters)))
+            lines.append(_score(kind, Evaluator(setup, rows).score(run.parameters)))
     lines.append("")
     if "parameters" in result:
         lines.append(t("report.reached", values=_values(result["parameters"])))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from tutor.i18n import listed, t
-from tutor.plots.rows import Span, plain, wrap
-from tutor.practice import wording
-from tutor.practice.exercise import Choice, Derivation, Exercise, Numeric, Question
-from tutor.practice.formulas import typed_form
+from tutor.practice.exercises import wording
+from tutor.practice.exercises.exercise import Choice, Derivation, Exercise, Numeric, Question
+from tutor.practice.exercises.formulas import typed_form
 from tutor.practice.skills import LEVELS, Skill
 from tutor.reports.escaping import latex_document, latex_text, markdown_text
 from tutor.reports.trace import latex_lines
 from tutor.reports.worksheet_table import columns_of
-from tutor.worked.printing import latex_number
+from tutor.text.numbers import latex_number
+from tutor.text.rows import Span, plain, wrap
 
 WIDTH = 80
 REPEATS = 20  # further seeds tried for an exercise that is already on the sheet

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from tutor.plots.rows import Row, Span, pad
+from tutor.text.rows import Row, Span, pad
 
 
 def columns_of(table: Sequence[Sequence[object]]) -> list[Row]:

@@ -14,9 +14,9 @@ from msgspec import structs
 
 from tutor.i18n import Message
 from tutor.models import Array
-from tutor.training.history import Series, gauges, loss_curves
+from tutor.training.history import Series, evaluators, loss_curves
 from tutor.training.lines import Lines
-from tutor.training.measure import Gauge, classes_of, some
+from tutor.training.measure import Evaluator, classes_of, some
 from tutor.training.optimizers import optimizer_for
 from tutor.training.run import Run
 from tutor.training.setup import Setup
@@ -38,7 +38,7 @@ def causes(run: Run) -> list[Finding]:
 @np.errstate(all="ignore")
 def warning_signs(run: Run, curves: list[Series]) -> list[Finding]:
     """What can be seen at once, in the middle of a run. Not all of it need do harm."""
-    symptoms = Symptoms(gauges(run.setup)["train"], run.parameters)
+    symptoms = Symptoms(evaluators(run.setup)["train"], run.parameters)
     found = symptoms.blockages() or symptoms.hindrances()
     if not run.setup.is_perceptron and _swings(run):
         found.append(finding(Cause.RATE_HIGH, "swinging"))
@@ -55,9 +55,9 @@ def overfitting(curves: list[Series]) -> Iterator[Finding]:
         yield finding(Cause.OVERFITTING, best=test[best], test=test[-1], train=train[-1])
 
 
-def trial(gauge: Gauge, start: Array, steps: int, factor: float = 1.0) -> Iterator[Array]:
-    """The parameters after each of some steps on the gauge's samples, at a multiple of the rate."""
-    setup, count = gauge.setup, len(gauge.rows)
+def trial(evaluator: Evaluator, start: Array, steps: int, factor: float = 1.0) -> Iterator[Array]:
+    """The parameters after each of some steps on these samples, at a multiple of the rate."""
+    setup, count = evaluator.setup, len(evaluator.rows)
     batch = min(setup.batch, count)
     if setup.train.reduce == "sum" and setup.train.optimizer != "adam":
         factor *= setup.batch / batch
@@ -70,7 +70,7 @@ def trial(gauge: Gauge, start: Array, steps: int, factor: float = 1.0) -> Iterat
     if setup.train.order == "shuffled":
         order = np.random.default_rng(0).permutation(count)
     batches = [
-        (gauge.x[:, rows], gauge.y[:, rows])
+        (evaluator.x[:, rows], evaluator.y[:, rows])
         for rows in np.array_split(order, count // batch)[:steps]
     ]
     for step in range(steps):
@@ -82,24 +82,24 @@ def trial(gauge: Gauge, start: Array, steps: int, factor: float = 1.0) -> Iterat
 
 def _swings(run: Run) -> bool:
     """Whether the next few steps would throw the loss up by much and often."""
-    setup, gauge = run.setup, gauges(run.setup)["train"]
-    if setup.batch > len(gauge.rows) or setup.train.optimizer == "newton":
+    setup, evaluator = run.setup, evaluators(run.setup)["train"]
+    if setup.batch > len(evaluator.rows) or setup.train.optimizer == "newton":
         return False
-    if setup.is_large and setup.batch < len(gauge.rows):
-        gauge = Gauge(setup, some(gauge.rows, max(60, setup.batch)))
+    if setup.is_large and setup.batch < len(evaluator.rows):
+        evaluator = Evaluator(setup, some(evaluator.rows, max(60, setup.batch)))
     losses = [
-        gauge.loss(run.parameters),
-        *map(gauge.loss, trial(gauge, run.parameters, LOOK_AHEAD)),
+        evaluator.loss(run.parameters),
+        *map(evaluator.loss, trial(evaluator, run.parameters, LOOK_AHEAD)),
     ]
     # With the whole batch any rise is an overshoot; single samples jostle the loss a little anyway.
-    allowed = 1.001 if setup.batch == len(gauge.rows) else 1.25
+    allowed = 1.001 if setup.batch == len(evaluator.rows) else 1.25
     return sum(not after <= before * allowed for before, after in pairwise(losses)) >= 2
 
 
 class Diagnosis:
     def __init__(self, run: Run) -> None:
-        self.run, self.setup, self.gauge = run, run.setup, gauges(run.setup)["train"]
-        self.loss = self.gauge.loss(run.parameters)
+        self.run, self.setup, self.evaluator = run, run.setup, evaluators(run.setup)["train"]
+        self.loss = self.evaluator.loss(run.parameters)
         self.has_ended = run.stopped is not None and (
             run.stopped is not Stop.LIMIT or run.is_at_limit
         )
@@ -120,9 +120,9 @@ class Diagnosis:
     def _of_perceptron(self) -> Iterator[Finding]:
         if not self.has_ended or self.run.stopped in (Stop.CONVERGED, Stop.EARLY):
             return
-        if self.run.rules.gauge.score(self.run.parameters).accuracy == 1:
+        if self.run.rules.evaluator.score(self.run.parameters).accuracy == 1:
             return
-        if not Lines(self.run.rules.gauge).is_separable:
+        if not Lines(self.run.rules.evaluator).is_separable:
             yield finding(Cause.NO_HIDDEN_LAYER, "no_line")
         elif self.setup.train.freeze_offsets and not self.run.rules.lines.is_separable:
             yield finding(Cause.NO_OFFSETS)
@@ -133,7 +133,7 @@ class Diagnosis:
         symptoms, stopped = self._symptoms, self.run.stopped
         if stopped is Stop.STUCK:
             return [*symptoms.blockages(), *self._overshot()]
-        is_all_right = self.gauge.score(self.run.parameters).accuracy == 1
+        is_all_right = self.evaluator.score(self.run.parameters).accuracy == 1
         if symptoms.misfit <= IMPERFECT or (is_all_right and symptoms.misfit <= POOR):
             return []
         found = symptoms.blockages()
@@ -148,7 +148,7 @@ class Diagnosis:
 
     @cached_property
     def _symptoms(self) -> Symptoms:
-        return Symptoms(self.gauge, self.run.parameters)
+        return Symptoms(self.evaluator, self.run.parameters)
 
     # What the model cannot express
 
@@ -161,13 +161,13 @@ class Diagnosis:
         setup = self.setup
         if not self._is_linear or (not setup.levels and setup.activations[-1] != "identity"):
             return
-        gauge = Gauge(setup, some(self.gauge.rows, NEIGHBOURS_AMONG))
-        lines = Lines(gauge)
-        floor, count = (1 if setup.levels else setup.error_size**2) / 10, len(gauge.rows)
-        curved = _neighbours_error(setup, lines.x, gauge.y)
-        if _is_truth_table(gauge.x[:-1]) and setup.levels:
+        evaluator = Evaluator(setup, some(self.evaluator.rows, NEIGHBOURS_AMONG))
+        lines = Lines(evaluator)
+        floor, count = (1 if setup.levels else setup.error_size**2) / 10, len(evaluator.rows)
+        curved = _neighbours_error(setup, lines.x, evaluator.y)
+        if _is_truth_table(evaluator.x[:-1]) and setup.levels:
             curved, count = 0.0, NEIGHBOURS_AMONG  # no case is left out, so none of it is chance
-        if curved > 0.4 * self._present_error(gauge):
+        if curved > 0.4 * self._present_error(evaluator):
             return
         straight = lines.least_error()
         is_beyond_chance = (
@@ -177,11 +177,11 @@ class Diagnosis:
         if straight and straight > floor and curved < 0.4 * straight and is_beyond_chance:
             yield finding(Cause.NO_HIDDEN_LAYER, "identities" if setup.activations[1:] else "")
 
-    def _present_error(self, gauge: Gauge) -> float:
-        accuracy = gauge.score(self.run.parameters).accuracy
+    def _present_error(self, evaluator: Evaluator) -> float:
+        accuracy = evaluator.score(self.run.parameters).accuracy
         if accuracy is not None:
             return 1 - accuracy
-        return float(((gauge.outputs(self.run.parameters) - gauge.y) ** 2).mean())
+        return float(((evaluator.outputs(self.run.parameters) - evaluator.y) ** 2).mean())
 
     def _needs_offsets(self) -> Iterator[Finding]:
         setup, parameters = self.setup, self.run.parameters
@@ -189,7 +189,8 @@ class Diagnosis:
             return
         if len(setup.activations) == 1:
             free, fixed = (
-                Lines(self.gauge, offsets).possible_gain(parameters) for offsets in (True, False)
+                Lines(self.evaluator, offsets).possible_gain(parameters)
+                for offsets in (True, False)
             )
             is_held_back = free - fixed > CLEAR_GAIN * setup.blind_loss
         else:
@@ -201,11 +202,11 @@ class Diagnosis:
 
     def _tried(self, start: Array, factor: float) -> float:
         """The mean loss towards the end of a trial; infinite if it blew up."""
-        work = min(self.setup.batch, len(self.gauge.rows)) * len(start)
+        work = min(self.setup.batch, len(self.evaluator.rows)) * len(start)
         steps = max(20, min(TRIAL_STEPS, TRIAL_PRODUCTS // (work + 5 * len(start))))
         looked_at = range(steps - 1, steps - 20, -3)
-        states = enumerate(trial(self.gauge, start, steps, factor))
-        loss = np.mean([self.gauge.loss(now) for step, now in states if step in looked_at])
+        states = enumerate(trial(self.evaluator, start, steps, factor))
+        loss = np.mean([self.evaluator.loss(now) for step, now in states if step in looked_at])
         return float(np.nan_to_num(loss, nan=np.inf))
 
     @cached_property
@@ -254,7 +255,7 @@ class Diagnosis:
         if symptoms.misfit <= POOR or is_falling or not self.run.step:
             return
         if len(setup.activations) == 1:
-            gain = Lines(self.gauge, not setup.train.freeze_offsets).possible_gain(
+            gain = Lines(self.evaluator, not setup.train.freeze_offsets).possible_gain(
                 self.run.parameters
             )
             if gain < CLEAR_GAIN * setup.blind_loss:

@@ -20,7 +20,9 @@ Strength = Annotated[float, Meta(ge=0, le=1000)]
 Decay = Annotated[float, Meta(ge=0, lt=1)]
 Count = Annotated[int, Meta(ge=1, le=200_000)]
 Whole = Annotated[int, Meta(ge=0, le=1_000_000_000)]
-Rows = Annotated[list[Number | Annotated[list[Number], Meta(min_length=1)]], Meta(min_length=1)]
+TypedRows = Annotated[
+    list[Number | Annotated[list[Number], Meta(min_length=1)]], Meta(min_length=1)
+]
 
 ModelName = Literal["neuron", "perceptron", "logistic", "network", "bernoulli", "gaussian"]
 ActivationName = Literal["step", "sign", "sigmoid", "tanh", "relu", "identity", "softmax"]
@@ -33,7 +35,7 @@ class Section(Struct, frozen=True, kw_only=True, omit_defaults=True):
     pass
 
 
-class Point(Section, frozen=True):
+class PointEdit(Section, frozen=True):
     """An edit to the data. With no `row` it adds a sample; `y` counts classes from 0."""
 
     row: Count | None = None
@@ -43,8 +45,8 @@ class Point(Section, frozen=True):
 
 
 class Data(Section, frozen=True):
-    x: Rows | None = None
-    y: Rows | None = None
+    x: TypedRows | None = None
+    y: TypedRows | None = None
     heads: Annotated[int, Meta(ge=0, le=200_000)] | None = None
     tosses: Count | None = None
 
@@ -73,7 +75,7 @@ class Data(Section, frozen=True):
     scale: bool = False
     test: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
     inputs: Annotated[list[InputName], Meta(min_length=1)] | None = None
-    points: list[Point] = field(default_factory=list)
+    points: list[PointEdit] = field(default_factory=list)
 
 
 class Train(Section, frozen=True):
@@ -98,7 +100,7 @@ class Train(Section, frozen=True):
     seed: Whole = 0
 
 
-class Layer(Section, frozen=True):
+class LayerKeys(Section, frozen=True):
     activation: ActivationName | None = None
     units: Annotated[int, Meta(ge=1, le=MAX_UNITS)] | None = None
     weights: Annotated[list[list[Weight]], Meta(min_length=1, max_length=MAX_UNITS)] | None = None
@@ -139,7 +141,7 @@ class Experiment(Section, frozen=True, kw_only=True):
     notation: Literal["threshold", "bias"] | None = None
     data: Data
     train: Train = Train()
-    layers: Annotated[list[Layer], Meta(max_length=MAX_HIDDEN_LAYERS + 1)] = field(
+    layers: Annotated[list[LayerKeys], Meta(max_length=MAX_HIDDEN_LAYERS + 1)] = field(
         default_factory=list
     )
     start: Start = Start()

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from tutor.models import Array
-from tutor.training.measure import Gauge, Score, some
+from tutor.training.measure import Evaluator, Score, some
 from tutor.training.run import THINNING, Run
 from tutor.training.setup import Setup
 from tutor.training.step import State
@@ -27,21 +27,24 @@ class Series:
 
 
 @lru_cache(maxsize=8)
-def gauges(setup: Setup) -> dict[str, Gauge]:
-    """Gauges on few enough rows that a step is drawn as fast for a large table as a small one."""
+def evaluators(setup: Setup) -> dict[str, Evaluator]:
+    """Evaluators on few enough rows that a step is drawn as fast for a large table as a small one."""
     most = 400 if setup.is_large else 1000
     sets = {"train": setup.samples.train, "test": setup.samples.test}
-    return {kind: Gauge(setup, some(rows, most)) for kind, rows in sets.items() if len(rows)}
+    return {kind: Evaluator(setup, some(rows, most)) for kind, rows in sets.items() if len(rows)}
 
 
 def scores(setup: Setup, parameters: Array) -> dict[str, Score]:
-    """On each of the gauges."""
+    """On each of the evaluators."""
     return _scores(setup, parameters.tobytes())
 
 
 @lru_cache(maxsize=4)  # the loss curve's last point and the panel's title ask for the same
 def _scores(setup: Setup, parameters: bytes) -> dict[str, Score]:
-    return {kind: gauge.score(np.frombuffer(parameters)) for kind, gauge in gauges(setup).items()}
+    return {
+        kind: evaluator.score(np.frombuffer(parameters))
+        for kind, evaluator in evaluators(setup).items()
+    }
 
 
 def states_so_far(run: Run, most: int) -> list[State]:
@@ -55,17 +58,17 @@ def states_so_far(run: Run, most: int) -> list[State]:
 
 
 def loss_curves(run: Run) -> list[Series]:
-    work = len(gauges(run.setup)["train"].rows) * len(run.parameters)
+    work = len(evaluators(run.setup)["train"].rows) * len(run.parameters)
     states = states_so_far(run, max(24, min(300, 6_000_000 // work)))
     if run.step == 0:
         states = states[-1:]
     states[-1].losses.update((k, s.loss) for k, s in scores(run.setup, run.parameters).items())
     for state in states:
         if not state.losses:
-            for kind, gauge in gauges(run.setups[state.events]).items():
-                state.losses[kind] = gauge.loss(state.parameters)
+            for kind, evaluator in evaluators(run.setups[state.events]).items():
+                state.losses[kind] = evaluator.loss(state.parameters)
     steps = np.array([state.step for state in states], dtype=float)
     return [
         Series(kind, steps, np.array([state.losses.get(kind, np.nan) for state in states]))
-        for kind in gauges(run.setup)
+        for kind in evaluators(run.setup)
     ]

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from tutor.data.builtin import GENERATED
-from tutor.data.choices import Choices
+from tutor.data.table.choices import Choices
 from tutor.errors import TutorError
 from tutor.i18n import Message
 from tutor.training.experiment import Data, Experiment

@@ -11,14 +11,14 @@ import numpy as np
 from tutor.models import Array, newton
 from tutor.models.separation import CERTAIN, Rivals, Separation
 from tutor.training.experiment import MAX_NEWTON_PARAMETERS
-from tutor.training.measure import Gauge, classes_of, last_layer
+from tutor.training.measure import Evaluator, classes_of, last_layer
 from tutor.training.samples import Features
 
 
 class Lines:
-    def __init__(self, gauge: Gauge, with_offsets: bool = True) -> None:
-        self.gauge, self.setup = gauge, gauge.setup
-        inputs = gauge.x[:-1].T
+    def __init__(self, evaluator: Evaluator, with_offsets: bool = True) -> None:
+        self.evaluator, self.setup = evaluator, evaluator.setup
+        inputs = evaluator.x[:-1].T
         if with_offsets:
             standard = Features().standardising(inputs)
         else:
@@ -26,12 +26,12 @@ class Lines:
         self.x = standard(inputs).T
         self._spread = np.asarray(standard.spread)
         if with_offsets:
-            self.x = np.vstack([self.x, gauge.x[-1]])
+            self.x = np.vstack([self.x, evaluator.x[-1]])
 
     @cached_property
     def rivals(self) -> Rivals | None:
         """None where the targets are not one class each, or there are too many weights to try."""
-        setup, y = self.setup, self.gauge.y
+        setup, y = self.setup, self.evaluator.y
         is_one_each = setup.levels and (len(y) == 1 or ((y == 1).sum(axis=0) == 1).all())
         if not is_one_each or len(y) * len(self.x) > MAX_NEWTON_PARAMETERS:
             return None
@@ -47,7 +47,7 @@ class Lines:
 
     def margins(self, parameters: Array) -> Array:
         assert self.rivals
-        z = last_layer(self.setup, parameters, self.gauge.x)[0]
+        z = last_layer(self.setup, parameters, self.evaluator.x)[0]
         return self.rivals.margins_of(z if len(z) > 1 else np.vstack([np.zeros_like(z), z]))
 
     def separation_at(self, minimum: Array) -> Separation | None:
@@ -59,7 +59,7 @@ class Lines:
         """How far Newton's step would lower the mean loss with its penalty: ½ ∇ᵀH⁻¹∇."""
         setup, count = self.setup, self.x.shape[1]
         network = setup.network(parameters)
-        gradient = network.backward(self.gauge.x, self.gauge.y) @ self.x.T / count
+        gradient = network.backward(self.evaluator.x, self.evaluator.y) @ self.x.T / count
         h = newton.hessian(network, setup.experiment.loss_scale, self.x) / count
         # A weight on a standardised input is the true weight times the spread.
         l2, stiffness = setup.train.l2 * setup.penalty_share, np.zeros_like(gradient)
@@ -75,5 +75,5 @@ class Lines:
             return 1 - float(is_right.all(axis=0).mean())
         if self.setup.levels:
             return None
-        y = self.gauge.y.T
+        y = self.evaluator.y.T
         return float(((self.x.T @ np.linalg.lstsq(self.x.T, y)[0] - y) ** 2).mean())

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.models.activations import TIE
 from tutor.models.network import Network
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 
 CHUNK = 15_000  # values in one layer at once: memory stays small, and within the cache
@@ -26,14 +25,14 @@ class Score:
         return None if self.right is None else self.right / self.count
 
 
-def some(rows: Rows, most: int) -> Rows:
+def some(rows: Indices, most: int) -> Indices:
     """At most `most` of the rows, the same ones each time."""
     if len(rows) <= most:
         return rows
     return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
 
 
-def classes_of(setup: Setup, outputs: Array) -> Rows:
+def classes_of(setup: Setup, outputs: Array) -> Indices:
     """The class that each column of outputs, or of targets, stands for."""
     if len(outputs) > 1:
         return np.asarray(outputs.argmax(axis=0))
@@ -59,10 +58,10 @@ def last_layer(setup: Setup, parameters: Array, x: Array) -> tuple[Array, Array]
     return np.hstack([z for _, z in parts]), np.hstack([a for a, _ in parts])
 
 
-class Gauge:
+class Evaluator:
     """Measures any parameters on a fixed set of rows, the training rows unless others are given."""
 
-    def __init__(self, setup: Setup, rows: Rows | None = None) -> None:
+    def __init__(self, setup: Setup, rows: Indices | None = None) -> None:
         self.setup, self.model = setup, setup.build()
         self.rows = setup.samples.train if rows is None else rows
         everything = len(self.rows) == len(setup.x)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from tutor.data.choices import as_list
+from tutor.data.table.choices import as_list
 from tutor.errors import TutorError
 from tutor.files import convert, parse_toml
 from tutor.training.experiment import Experiment, default_layers

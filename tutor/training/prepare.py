@@ -8,7 +8,7 @@ from msgspec import structs
 from tutor.data.dataset import Dataset
 from tutor.errors import TutorError
 from tutor.models import Array
-from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_UNITS, Experiment, Layer
+from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_UNITS, Experiment, LayerKeys
 from tutor.training.samples import Samples, load_samples
 from tutor.training.setup import Setup, layer_specs, with_dummy_column
 
@@ -76,7 +76,7 @@ def _network_setup(experiment: Experiment, samples: Samples) -> Setup:
     return Setup(experiment, samples, x, y, sizes, activations, loss, notation, levels)
 
 
-def _output_activation(experiment: Experiment, layer: Layer, data: Dataset) -> str:
+def _output_activation(experiment: Experiment, layer: LayerKeys, data: Dataset) -> str:
     if experiment.model in ("neuron", "perceptron"):
         if experiment.train.rule == "margin" and layer.activation in (None, *JUMPS):
             return "sign"
@@ -115,7 +115,7 @@ def _loss(experiment: Experiment, output: str) -> str:
     return own
 
 
-def _notation(experiment: Experiment, layers: list[Layer]) -> str:
+def _notation(experiment: Experiment, layers: list[LayerKeys]) -> str:
     used = {"threshold" for layer in layers if layer.thresholds is not None}
     used |= {"bias" for layer in layers if layer.biases is not None}
     if len(used) > 1:
@@ -125,7 +125,7 @@ def _notation(experiment: Experiment, layers: list[Layer]) -> str:
 
 
 def _targets(
-    data: Dataset, output: str, loss: str, layer: Layer
+    data: Dataset, output: str, loss: str, layer: LayerKeys
 ) -> tuple[Array, tuple[float, float] | None]:
     y, classes = data.y, len(data.classes)
     if output == "softmax" and not classes and y.shape[1] == 1:
@@ -155,7 +155,7 @@ def _targets(
     return y, levels
 
 
-def _sizes(layers: list[Layer], inputs: int, outputs: int) -> tuple[int, ...]:
+def _sizes(layers: list[LayerKeys], inputs: int, outputs: int) -> tuple[int, ...]:
     sizes = [inputs]
     for number, layer in enumerate(layers):
         place, is_last = f"layers.{number}", number == len(layers) - 1

@@ -12,12 +12,11 @@ import numpy as np
 from msgspec import structs
 
 from tutor.errors import TutorError
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.training.experiment import MAX_STEPS, Event, Experiment
 from tutor.training.optimizers import optimizer_for
 from tutor.training.overrides import changed
 from tutor.training.prepare import prepare, retrained
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 from tutor.training.step import State, Step
 from tutor.training.stops import Stop, StopRules
@@ -33,7 +32,7 @@ REASONS = tuple(Stop)
 
 
 class Run:
-    _shuffled: tuple[int, Rows]  # an epoch, and its order
+    _shuffled: tuple[int, Indices]  # an epoch, and its order
 
     def __init__(self, experiment: Experiment) -> None:
         self.events: list[Event] = []
@@ -133,7 +132,7 @@ class Run:
             yield min(1.0, self.step / most)
         self._apply_events()
         self.stopped = Stop.LIMIT
-        if not isfinite(self.rules.gauge.loss(self.parameters)):
+        if not isfinite(self.rules.evaluator.loss(self.parameters)):
             self._retreat()
 
     def goto(self, step: int, events: int | None = None) -> None:
@@ -199,7 +198,7 @@ class Run:
         rows = self._order(state.epoch)[state.cursor : state.cursor + self.setup.batch]
         return Step(self.setup, state, rows)
 
-    def _order(self, epoch: int) -> Rows:
+    def _order(self, epoch: int) -> Indices:
         rows, train = self.setup.samples.train, self.setup.train
         if train.order == "given":
             return rows
@@ -240,7 +239,7 @@ class Run:
         self._restore(self.checkpoints[0])
         self.goto(step)
         stride = 1
-        while self.step and not isfinite(self.rules.gauge.loss(self.parameters)):
+        while self.step and not isfinite(self.rules.evaluator.loss(self.parameters)):
             self.goto(max(0, self.step - stride))
             stride += stride // 2 + (self.step < step - LOOK_BACK)
         self.stopped = Stop.DIVERGED

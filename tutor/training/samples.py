@@ -13,10 +13,9 @@ from tutor.data.builtin import DATASETS, builtin
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS, Dataset, numbered_columns
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import language
-from tutor.models import Array
-from tutor.training.experiment import Data, Point
+from tutor.models import Array, Indices
+from tutor.training.experiment import Data, PointEdit
 
-Rows = NDArray[np.intp]
 INPUTS: dict[str, tuple[str, Callable[[Array], Array]]] = {
     "x1": ("x₁", lambda x: x[:, 0]),
     "x2": ("x₂", lambda x: x[:, 1]),
@@ -56,8 +55,8 @@ class Features:
 class Samples:
     data: Dataset
     features: Features
-    train: Rows
-    test: Rows
+    train: Indices
+    test: Indices
 
 
 def load_samples(spec: Data, labelled: bool) -> Samples:
@@ -105,7 +104,7 @@ def _builtin(name: str, size: int, noise: float, seed: int, column_language: str
 
 
 def _table(path: Path, spec: Data) -> Dataset:
-    from tutor.data.table import Choices, read_table
+    from tutor.data.table.reading import Choices, read_table
 
     return read_table(path, msgspec.convert(spec, Choices, from_attributes=True))
 
@@ -149,7 +148,7 @@ def _typed(
 
 
 def _edit(
-    data: Dataset, held_out: NDArray[np.bool_], point: Point, place: str
+    data: Dataset, held_out: NDArray[np.bool_], point: PointEdit, place: str
 ) -> tuple[Dataset, NDArray[np.bool_]]:
     x, y = data.x.copy(), data.y.copy()
     complete = point.row or (point.x is not None and point.y is not None and not point.delete)

@@ -12,7 +12,7 @@ from msgspec import structs
 from tutor.errors import TutorError
 from tutor.files import TOML_LIMIT, save_text
 from tutor.models.likelihoods import Coin, Gaussian
-from tutor.training.experiment import Experiment, Layer, Start
+from tutor.training.experiment import Experiment, LayerKeys, Start
 from tutor.training.run import Run
 
 LIST_OF_NUMBERS = re.compile(r"\[\n(?: +[-+\d.e]+,\n)+ *\]")
@@ -50,7 +50,7 @@ def trained(run: Run) -> Experiment:
         {"activation": name, "weights": layer[:, :-1].tolist(), key: layer[:, -1].tolist()}
         for name, layer in zip(setup.activations, setup.layers(run.parameters), strict=True)
     ]
-    return structs.replace(setup.experiment, layers=msgspec.convert(layers, list[Layer]))
+    return structs.replace(setup.experiment, layers=msgspec.convert(layers, list[LayerKeys]))
 
 
 def save(experiment: Experiment, path: Path) -> None:

@@ -17,7 +17,7 @@ from tutor.training.experiment import (
     MAX_PARAMETER,
     PLAIN_RATE,
     Experiment,
-    Layer,
+    LayerKeys,
     Train,
     default_layers,
 )
@@ -231,8 +231,8 @@ def _likelihood(setup: Setup) -> Model:
     return Gaussian(float(x.min()) if start.mean is None else start.mean, sigma)
 
 
-def layer_specs(experiment: Experiment) -> list[Layer]:
-    return experiment.layers or [Layer(**keys) for keys in default_layers(experiment.model)]
+def layer_specs(experiment: Experiment) -> list[LayerKeys]:
+    return experiment.layers or [LayerKeys(**keys) for keys in default_layers(experiment.model)]
 
 
 def _first_weights(setup: Setup) -> Array:

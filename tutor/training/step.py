@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.models.network import Network
 from tutor.training.optimizers import optimizer_for
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 
 
@@ -36,7 +35,7 @@ class Step:
     """The step that presents `rows` to the model in `state`. Arrays have a column for each row."""
 
     @np.errstate(all="ignore")
-    def __init__(self, setup: Setup, state: State, rows: Rows) -> None:
+    def __init__(self, setup: Setup, state: State, rows: Indices) -> None:
         self.setup, self.state, self.rows = setup, state, rows
         self.number, self.before = state.step + 1, state.parameters
         self.x, self.y = setup.x[rows].T, setup.y[rows].T

@@ -12,7 +12,7 @@ from tutor.models.likelihoods import Coin, Gaussian
 from tutor.models.separation import Separation
 from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_STEPS
 from tutor.training.lines import Lines
-from tutor.training.measure import Gauge
+from tutor.training.measure import Evaluator
 from tutor.training.optimizers import adjusted
 from tutor.training.setup import Setup
 from tutor.training.step import State
@@ -44,24 +44,24 @@ class StopRules:
         self._records: list[tuple[int, int, float]] = []  # step, epoch and loss of each test best
 
     @cached_property
-    def gauge(self) -> Gauge:
-        return Gauge(self.setup)
+    def evaluator(self) -> Evaluator:
+        return Evaluator(self.setup)
 
     @cached_property
     def lines(self) -> Lines:
-        return Lines(self.gauge, with_offsets=not self.setup.train.freeze_offsets)
+        return Lines(self.evaluator, with_offsets=not self.setup.train.freeze_offsets)
 
     def reasons(self, state: State) -> Iterator[Stop]:
         """Each reason to stop that holds, the weightiest first."""
         setup, train = self.setup, self.setup.train
         is_at_limit = state.epoch >= train.max_epochs or state.step >= MAX_STEPS
-        loss = self.gauge.loss(state.parameters)
+        loss = self.evaluator.loss(state.parameters)
         if not isfinite(loss):
             yield Stop.DIVERGED
         elif setup.is_perceptron:
             yield from self._of_perceptron(state)
-        elif isinstance(model := self.gauge.model, Coin | Gaussian):
-            if model.has_reached(setup.estimates, len(self.gauge.rows), FLAT):
+        elif isinstance(model := self.evaluator.model, Coin | Gaussian):
+            if model.has_reached(setup.estimates, len(self.evaluator.rows), FLAT):
                 yield Stop.CONVERGED
         else:
             yield from self._of_network(state.parameters, loss, is_at_limit)
@@ -80,7 +80,7 @@ class StopRules:
         if not self._can_run_away or setup.experiment.model != "logistic":
             return False
         has_fixed_offsets = setup.train.freeze_offsets and parameters[setup.is_weight == 0].any()
-        return not has_fixed_offsets and self.gauge.separates(parameters)
+        return not has_fixed_offsets and self.evaluator.separates(parameters)
 
     # Perceptrons
 
@@ -89,7 +89,7 @@ class StopRules:
         is_plain = train.optimizer == "sgd" and not (train.l1 or train.l2)
         if state.step - max(state.last_update, self._first.step) >= setup.steps_per_epoch:
             # Only a plain rule stands still through an epoch in which it makes no mistake.
-            if is_plain or self.gauge.score(state.parameters).accuracy == 1:
+            if is_plain or self.evaluator.score(state.parameters).accuracy == 1:
                 yield Stop.CONVERGED
         # Rounding can swallow small updates, so the data must bear the cycle out.
         elif is_plain and self._has_returned(state) and not self.lines.is_separable:
@@ -108,7 +108,7 @@ class StopRules:
 
     @cached_property
     def _spreads(self) -> Array:
-        spreads, sizes = np.ptp(self.gauge.x[:-1], axis=1), self.setup.input_sizes
+        spreads, sizes = np.ptp(self.evaluator.x[:-1], axis=1), self.setup.input_sizes
         return np.append(np.where(spreads > 0, spreads, sizes), 1.0)
 
     @np.errstate(all="ignore")
@@ -129,7 +129,7 @@ class StopRules:
             yield Stop.SEPARABLE
 
     def _on_flat_ground(self, parameters: Array) -> Iterator[Stop]:
-        symptoms = Symptoms(self.gauge, parameters)
+        symptoms = Symptoms(self.evaluator, parameters)
         if self._can_run_away and (found := self.lines.separation_at(parameters)):
             self.separation = found
             yield Stop.SEPARABLE
@@ -174,7 +174,7 @@ class StopRules:
     @np.errstate(all="ignore")
     def _is_flat(self, parameters: Array) -> bool:
         setup, share = self.setup, self.setup.penalty_share
-        mean = self.gauge.gradient(parameters) / len(self.gauge.rows)
+        mean = self.evaluator.gradient(parameters) / len(self.evaluator.rows)
         mean = adjusted(setup, mean / share, parameters) * share
         return bool((abs(mean) / self._gradient_sizes).max() < self._tolerance(parameters))
 
@@ -191,8 +191,8 @@ class StopRules:
     # Early stopping
 
     @cached_property
-    def _test(self) -> Gauge:
-        return Gauge(self.setup, self.setup.samples.test)
+    def _test(self) -> Evaluator:
+        return Evaluator(self.setup, self.setup.samples.test)
 
     def _best(self, state: State) -> tuple[int, int, float]:
         while self._records and self._records[-1][0] > state.step:

@@ -11,7 +11,7 @@ import numpy as np
 from tutor.i18n import Message
 from tutor.models import Array
 from tutor.models.network import Layer
-from tutor.training.measure import Gauge, some
+from tutor.training.measure import Evaluator, some
 
 # Shares of the loss that a model has if it ignores its inputs.
 IMPERFECT, POOR = 0.05, 0.4
@@ -44,13 +44,13 @@ def finding(cause: Cause, key: str = "", **values: object) -> Finding:
 
 class Symptoms:
     @np.errstate(all="ignore")
-    def __init__(self, gauge: Gauge, parameters: Array) -> None:
-        if len(gauge.rows) > MOST_SAMPLES:
-            gauge = Gauge(gauge.setup, some(gauge.rows, MOST_SAMPLES))
-        self.gauge, self.setup = gauge, gauge.setup
+    def __init__(self, evaluator: Evaluator, parameters: Array) -> None:
+        if len(evaluator.rows) > MOST_SAMPLES:
+            evaluator = Evaluator(evaluator.setup, some(evaluator.rows, MOST_SAMPLES))
+        self.evaluator, self.setup = evaluator, evaluator.setup
         self.network = self.setup.network(parameters)
-        self.losses = self.network.losses(gauge.x, gauge.y)
-        self.network.backward(gauge.x, gauge.y)
+        self.losses = self.network.losses(evaluator.x, evaluator.y)
+        self.network.backward(evaluator.x, evaluator.y)
 
     @property
     def misfit(self) -> float:
@@ -90,7 +90,7 @@ class Symptoms:
     @cached_property
     def unscaled(self) -> Message | None:
         """The remedy, if some input is far from the size that rates and first weights suit."""
-        inputs = self.gauge.x[:-1]
+        inputs = self.evaluator.x[:-1]
         for name, values in zip(self.setup.input_names, inputs, strict=True):
             size, spread = abs(values).max(), np.ptp(values)
             if size > 20 or 0 < spread < max(0.05, size / 10):
@@ -102,7 +102,7 @@ class Symptoms:
         return self.network.output
 
     def _targets_out_of_range(self) -> Iterator[Finding]:
-        f, y = self._output.f, self.gauge.y
+        f, y = self._output.f, self.evaluator.y
         beyond = (y - y.clip(f.low, f.high)) ** 2
         floor = self.setup.experiment.loss_scale / 2 * beyond.sum(axis=0).mean()
         if floor > max(self.setup.blind_loss / 100, self.losses.mean() / 10):
@@ -129,7 +129,7 @@ class Symptoms:
         is_flat = (a * (1 - a) if f.name == "softmax" else f.slope(self._output.z)) < (
             FLAT_SLOPE * f.steepest
         )
-        errors = (a - self.gauge.y) ** 2
+        errors = (a - self.evaluator.y) ** 2
         if errors[is_flat].sum() > errors.sum() / 2:
             count = int((is_flat & (errors > 0)).any(axis=0).sum())
             if f.name == "relu":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tutor.data.choices import Some
+from tutor.data.table.choices import Some
 from tutor.i18n import Message, Sentences
 from tutor.training.causes import causes
 from tutor.training.run import Run
@@ -13,7 +13,7 @@ from tutor.training.symptoms import Cause, Finding
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Outcome:
     stop: Message
     findings: list[Finding]
 
@@ -25,13 +25,13 @@ class Verdict:
         return str(Sentences([self.stop, *(found.words for found in self.findings)]))
 
 
-def verdict(run: Run) -> Verdict:
+def verdict(run: Run) -> Outcome:
     """For a run that has stopped, or was interrupted before it could."""
     findings = causes(run) if run.stopped else []
     if run.stopped is Stop.SEPARABLE and not run.rules.separates_all(run.parameters):
-        return Verdict(_separation(run), findings)
+        return Outcome(_separation(run), findings)
     facts = {"target": run.setup.target_loss, "patience": run.setup.train.patience}
-    return Verdict(Message(f"stops.{_kind_of_stop(run, bool(findings))}", **facts), findings)
+    return Outcome(Message(f"stops.{_kind_of_stop(run, bool(findings))}", **facts), findings)
 
 
 def _kind_of_stop(run: Run, has_cause: bool) -> str:
@@ -48,7 +48,7 @@ def _kind_of_stop(run: Run, has_cause: bool) -> str:
         return "no_mistakes"
     if setup.experiment.is_likelihood:
         return "no_spread" if setup.estimates.get("variance") == 0 else "estimates"
-    if run.rules.gauge.loss(run.parameters) < setup.target_loss:
+    if run.rules.evaluator.loss(run.parameters) < setup.target_loss:
         return "target_for_cause" if has_cause else "target"
     return "flat" if len(setup.activations) > 1 else "minimum"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.color import Color, ColorSystem, blend_rgb
 from rich.style import Style
 
-from tutor.plots.rows import SHADES
+from tutor.text.rows import SHADES
 
 # Dark theme, light theme, and a terminal of 16 colours.
 TEXT = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutor.plots.rows import Action, Row, Span
+from tutor.text.rows import Action, Row, Span
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp

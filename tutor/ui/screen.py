@@ -16,10 +16,10 @@ from textual.widgets.input import Selection
 
 from tutor.errors import TutorError
 from tutor.i18n import Message, t
-from tutor.plots.rows import Action, Row, Span, fit, inked, safe, width_of, wrap
+from tutor.text.rows import Action, Row, Span, fit, inked, safe, width_of, wrap
 from tutor.ui.pane import Entry, Key, Pane, field
 from tutor.ui.widgets.bars import key_bar, progress_bar, usable
-from tutor.ui.widgets.canvas import Canvas
+from tutor.ui.widgets.rows_view import RowsView
 from tutor.watching import Pending, impatient
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self, pane: Pane) -> None:
         super().__init__()
-        self.pane, self.canvas = pane, Canvas()
+        self.pane, self.rows_view = pane, RowsView()
         self.input = Input(compact=True, select_on_focus=False, max_length=LONGEST_ENTRY)
         self.input.cursor_blink = self.input.display = False
         self.notice: tuple[object, str] | None = None
@@ -54,7 +54,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         self.pending: Pending | None = None
 
     def compose(self) -> ComposeResult:
-        yield self.canvas
+        yield self.rows_view
         yield self.input
 
     @property
@@ -132,7 +132,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
             rows = (rows + [[]] * height)[:height]
         else:
             rows, self._drawn = self._rows(width, height), self.pane
-        self.canvas.show(rows, width, self.app.palette)
+        self.rows_view.show(rows, width, self.app.palette)
         self._place_input()
         delay = self.pane.tick_delay() if self.is_active and not self.prompt else None
         if delay is not None:
@@ -182,7 +182,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         self.input.selection = Selection(0, len(self.input.value))
 
     def _place_input(self) -> None:
-        region = self.canvas.find("field") if self._entry else None
+        region = self.rows_view.find("field") if self._entry else None
         if region != self._field:
             self._field, self.input.display = region, region is not None
             if region:
@@ -250,7 +250,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.screen_offset
-        span = self.canvas.span_at(x, y)
+        span = self.rows_view.span_at(x, y)
         is_in_bar = y == self.app.size.height - 1
         if (
             self._is_in_sight()

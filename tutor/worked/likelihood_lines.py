@@ -89,9 +89,9 @@ class LikelihoodLines(UpdateLines):
 
 
 class CoinLines(LikelihoodLines):
-    def runs(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
+    def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
         yield [Name("L"), Name("logL"), Name("loss")]
-        yield from self.update_runs(with_gradients=True)
+        yield from self.update_groups(with_gradients=True)
         yield [Name("p_hat")]
 
     def _log_chance(self, heads: Expr, tosses: Expr) -> Expr:
@@ -117,11 +117,11 @@ class CoinLines(LikelihoodLines):
 
 
 class GaussianLines(LikelihoodLines):
-    def runs(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
+    def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
         count = self.size if everything else min(self.size, SHOWN_SAMPLES)
         yield Lazy(count, lambda sample: Name("density", sample=sample))
         yield [Name("L"), Name("logL"), Name("loss")]
-        yield from self.update_runs(with_gradients=True)
+        yield from self.update_groups(with_gradients=True)
         yield [Name("mean"), Name("variance"), Name("sigma")]
 
     def _exponent(self, value: Expr) -> Expr:

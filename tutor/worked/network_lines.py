@@ -56,7 +56,7 @@ class NetworkLines(UpdateLines):
         self.sign = -1 if family in ("book", "neuron") else 1
         """∂E/∂z over this notation's error: the book's g and e are negative gradients."""
 
-    def runs(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
+    def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
         count = self.count if everything else min(self.count, SHOWN_SAMPLES)
         layers = range(1, self.depth + 1)
         forward = [
@@ -78,13 +78,13 @@ class NetworkLines(UpdateLines):
         yield [Name("loss")]
         if self.has_errors:
             yield Lazy(count * len(errors), partial(for_each_sample, errors))
-        yield from self.update_runs(everything or not self._is_direct)
+        yield from self.update_groups(everything or not self._is_direct)
 
     def _forward_order(self, layer: int) -> list[tuple[str, int]]:
         order = [(role, unit + 1) for unit in range(self.sizes[layer]) for role in ("net", "out")]
         return sorted(order) if self.setup.activations[layer - 1] == "softmax" else order
 
-    def curvature_runs(self) -> Iterator[Lazy[Name]]:
+    def curvature_groups(self) -> Iterator[Lazy[Name]]:
         if self.train.optimizer == "newton" and self.sizes[-1] == 1:
             width = self.sizes[0] + 1
             yield Lazy(

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tutor.data.dataset import subscript
+from tutor.text.numbers import subscript, superscript
 from tutor.training.setup import Setup
 from tutor.worked.names import PARAMETER_ROLES, Name
 
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LETTERS = {  # the id's word, and the LaTeX, of each letter that is not plain
     "ŷ": ("yhat", r"\hat{y}"),
     "α": ("alpha", r"\alpha"),
@@ -64,7 +63,7 @@ class Symbol:
 
     @property
     def text(self) -> str:
-        layer = f"⁽{str(self.layer).translate(SUPERSCRIPTS)}⁾" if self.layer else ""
+        layer = f"⁽{superscript(self.layer)}⁾" if self.layer else ""
         sample = f"[{self.sample}]" if self.sample else ""
         return self.letter + layer + self._comma.join(map(subscript, self.indices)) + sample
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from tutor.text.numbers import latex_number, number
 from tutor.worked.expression import TWO, Call, Const, Expr, Neg, Part, Product, Ref, Sum
 from tutor.worked.names import Name
 
@@ -27,43 +28,6 @@ FORMS = {
     "not_positive": ("[{0} ≤ 0]", r"[{0} \le 0]"),
 }
 CONSTANTS_IN_LATEX = {"½": r"\tfrac{1}{2}", "π": r"\pi ", "…": r"\cdots "}
-
-
-def number(value: float, fixed: bool = False, sign: bool = False) -> str:
-    """Four decimals, or three figures and an exponent where those would hide the value.
-
-    Trailing zeros are dropped unless `fixed`. With `sign`, a positive value gets a plus.
-    """
-    if not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if value and not 1e-3 <= abs(value) < 1e9:
-        digits, _, exponent = f"{abs(value):.2e}".partition("e")
-        text = f"{digits if fixed else digits.rstrip('0').rstrip('.')}e{int(exponent)}"
-    else:
-        text = f"{abs(value):.4f}" if fixed else f"{abs(value):.4f}".rstrip("0").rstrip(".")
-    return ("−" if value < 0 else "+" if sign and value else "") + text
-
-
-def percent(value: float, decimals: int = 0) -> str:
-    """A percentage that is 100% only if nothing is missing."""
-    return f"{value if value >= 1 else min(value, 1 - 0.01 / 10**decimals):.{decimals}%}"
-
-
-def near_one(value: float) -> str | None:
-    """An output just short of ±1, with enough decimals for 1 − ŷ to have three figures."""
-    if not 1e-12 < (gap := 1 - abs(value)) < 1e-3:
-        return None
-    return f"{value:.{2 - math.floor(math.log10(gap))}f}".rstrip("0")
-
-
-def latex_number(value: float, fixed: bool = False) -> str:
-    text = number(value, fixed).replace("−", "-").replace("∞", r"\infty ")
-    digits, _, exponent = text.partition("e")
-    return (
-        rf"{digits}{{\times}}10^{{{exponent}}}"
-        if exponent
-        else text.replace("NaN", r"\mathrm{NaN}")
-    )
 
 
 LONGEST_FRACTION = 100  # characters of LaTeX: a stacked fraction cannot be broken over lines

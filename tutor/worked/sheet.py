@@ -9,13 +9,14 @@ from itertools import accumulate
 from typing import Protocol, Self
 
 from tutor.models.activations import TIE
+from tutor.text.numbers import latex_number, near_one, number
 from tutor.training.step import Step
 from tutor.worked.expression import Expr, Lazy, Ref, evaluate, nodes
 from tutor.worked.likelihood_lines import CoinLines, GaussianLines
 from tutor.worked.names import Name
 from tutor.worked.network_lines import NetworkLines
 from tutor.worked.notation import Notation
-from tutor.worked.printing import Printer, latex_number, near_one, number
+from tutor.worked.printing import Printer
 from tutor.worked.update_lines import UpdateLines
 
 Change = Callable[[Name, Expr], Expr]
@@ -125,12 +126,12 @@ class Sheet(BaseSheet):
     @cached_property
     def names(self) -> Sequence[Name]:
         """Every line, in the order of working."""
-        return _joined(self.lines.runs(everything=True))
+        return _joined(self.lines.line_groups(everything=True))
 
     @cached_property
     def shown(self) -> Sequence[Name]:
         """The lines for the screen: a large batch's first samples, and no gradient that is unused."""
-        return _joined(self.lines.runs(everything=False))
+        return _joined(self.lines.line_groups(everything=False))
 
     def formula(self, name: Name) -> Expr | None:
         return self.lines.formula(name)

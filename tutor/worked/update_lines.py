@@ -46,7 +46,7 @@ class UpdateLines:
         build: Callable[[Name], Expr] | None = getattr(self, f"{name.role}_line", None)
         return build(name) if build else None
 
-    def runs(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
+    def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
         """The lines in the order of working. Without `everything`, those worth showing."""
         raise NotImplementedError
 
@@ -102,15 +102,15 @@ class UpdateLines:
 
         return Lazy(units * width * len(roles), name)
 
-    def update_runs(self, with_gradients: bool) -> Iterator[Lazy[Name]]:
+    def update_groups(self, with_gradients: bool) -> Iterator[Lazy[Name]]:
         layers = range(len(self.setup.sizes) - 1, 0, -1)
         if with_gradients:
             yield from (self.parameters("grad", layer) for layer in layers)
-        yield from self.curvature_runs()
+        yield from self.curvature_groups()
         roles = ("m", "v") * (self.train.optimizer == "adam") + ("change", "new")
         yield from (self.parameters("", layer, roles) for layer in layers)
 
-    def curvature_runs(self) -> Iterator[Lazy[Name]]:
+    def curvature_groups(self) -> Iterator[Lazy[Name]]:
         yield from ()
 
     def is_frozen(self, name: Name) -> bool:

@@ -30,6 +30,10 @@ class Check:
     def by_nudging(self) -> float:
         return (self.above - self.below) / (2 * self.nudge)
 
+    @property
+    def agrees(self) -> bool:
+        return abs(self.by_nudging - self.by_formula) <= 1e-4 * abs(self.by_formula) + 1e-9
+
 
 @dataclass(frozen=True)
 class Why:

@@ -7,8 +7,8 @@ from random import Random
 
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
-from tutor.practice.exercise import Exercise
-from tutor.practice.fairness import exposed
+from tutor.practice.exercises.exercise import Exercise
+from tutor.practice.exercises.fairness import exposed
 from tutor.practice.skills import derivations, judging, likelihoods, logistic, networks, neurons
 
 LEVELS = (1, 2, 3)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from random import Random
 
 from tutor.i18n import Message
-from tutor.practice.exercise import Derivation, Exercise
+from tutor.practice.exercises.exercise import Derivation, Exercise
 from tutor.practice.skills.drawing import Keys, inputs, layer, says
 from tutor.worked.expression import ONE, Expr, Neg, Part, Ref, add, call, minus, over, power, times
 from tutor.worked.formulas import FormulaSheet, Labels

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from tutor.i18n import Message
-from tutor.practice.exercise import Exercise, Numeric
+from tutor.practice.exercises.exercise import Exercise, Numeric
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
 from tutor.worked.names import Name

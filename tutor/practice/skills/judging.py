@@ -7,14 +7,13 @@ from random import Random
 
 import numpy as np
 
-from tutor.data.dataset import subscript
 from tutor.i18n import Message
-from tutor.practice.exercise import Choice, Exercise
+from tutor.practice.exercises.exercise import Choice, Exercise
 from tutor.practice.skills.drawing import Keys, says
-from tutor.training.measure import Gauge
+from tutor.text.numbers import number, subscript
+from tutor.training.measure import Evaluator
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
-from tutor.worked.printing import number
 
 Point = tuple[int, ...]
 GRID = 4
@@ -133,13 +132,19 @@ def diagnose_run(rng: Random, level: int, plan: Random) -> Exercise | None:
         "layers": [{"activation": "tanh", "units": 8}, {"activation": "sigmoid"}],
     }
     run = Run(from_keys(keys))
-    gauges, train, test = (Gauge(run.setup), Gauge(run.setup, run.setup.samples.test)), [], []
-    if name == "zero-weights" and gauges[0].y.mean() != 0.5:  # else the output's bias would learn
+    evaluators, train, test = (
+        (Evaluator(run.setup), Evaluator(run.setup, run.setup.samples.test)),
+        [],
+        [],
+    )
+    if (
+        name == "zero-weights" and evaluators[0].y.mean() != 0.5
+    ):  # else the output's bias would learn
         return None
     for reading in range(READINGS):
         run.advance(STRIDE * bool(reading))
-        train.append(gauges[0].loss(run.parameters))
-        test.append(gauges[1].loss(run.parameters))
+        train.append(evaluators[0].loss(run.parameters))
+        test.append(evaluators[1].loss(run.parameters))
     if not AILMENTS[name].shows(train, test):
         return None
 

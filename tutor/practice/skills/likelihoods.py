@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tutor.practice.exercise import Exercise
+from tutor.practice.exercises.exercise import Exercise
 from tutor.practice.skills.drawing import Keys, says, step_exercise
 from tutor.worked.names import Name
 

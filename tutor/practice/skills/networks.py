@@ -3,7 +3,7 @@
 from random import Random
 
 from tutor.i18n import Message
-from tutor.practice.exercise import Exercise
+from tutor.practice.exercises.exercise import Exercise
 from tutor.practice.skills.drawing import (
     RATES,
     Keys,

@@ -5,17 +5,17 @@ from functools import partial
 
 from rich.cells import cell_len
 
-from tutor.control.homework import Blank, Form
-from tutor.control.homework_fields import Field, option_text
 from tutor.errors import TutorError
 from tutor.files import save_text, toml_path
 from tutor.i18n import Message, t
-from tutor.plots.rows import Row, Span, box, fit, inked, pad, safe, width_of, wrap
 from tutor.practice.answers import is_parser_loaded, load_parser, read_number
-from tutor.practice.checking import Marked, Report
+from tutor.practice.homework.check import Marked, Report
+from tutor.practice.homework.fields import Field, option_text
+from tutor.practice.homework.form import Blank, Form
 from tutor.practice.mistakes import MISTAKES
 from tutor.reports import check as report
 from tutor.reports.check_template import homework_file, meaning
+from tutor.text.rows import Row, Span, box, fit, inked, pad, safe, width_of, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane, field
 from tutor.ui.widgets.bars import progress_bar, title_bar
@@ -193,7 +193,7 @@ class CheckPane(Pane):
         self._go(self.chooser.chosen + by)
 
     def _open_page(self, page: str) -> None:
-        from tutor.ui.screens.lesson import open_page
+        from tutor.ui.lesson.pane import open_page
 
         open_page(self.app, page)
 

@@ -2,8 +2,8 @@
 
 from tutor.course.glossary import search
 from tutor.i18n import t
-from tutor.plots.prose import prose
-from tutor.plots.rows import Row, Span, box, pad
+from tutor.text.prose import prose
+from tutor.text.rows import Row, Span, box, pad
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane, field
 from tutor.ui.widgets.bars import title_bar
@@ -50,7 +50,7 @@ class GlossaryPane(Pane):
         self.chooser.choose(0)
 
     def _open(self) -> None:
-        from tutor.ui.screens.lesson import open_page
+        from tutor.ui.lesson.pane import open_page
 
         for term in search(self.query)[self.chooser.chosen :][:1]:
             open_page(self.app, term.page)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, pad, wrap
+from tutor.text.rows import Row, Span, pad, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.screens.reading import ReadingPane

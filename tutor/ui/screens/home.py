@@ -3,11 +3,12 @@
 from functools import partial
 from importlib import import_module
 
+from tutor.course import record
 from tutor.course.catalogue import Listing, catalogue
+from tutor.course.record import Standing
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, beside, block, box, fit, inked, spread, wrap
-from tutor.progress import record, review
-from tutor.progress.record import Standing
+from tutor.progress import review
+from tutor.text.rows import Row, Span, beside, block, box, fit, inked, spread, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.bars import title_bar
@@ -197,6 +198,6 @@ class HomePane(Pane):
             self._learn(catalogue()[index - 1] if index else record.up_next(self.app.store).listing)
 
     def _learn(self, listing: Listing) -> None:
-        from tutor.ui.screens.lesson import LessonPane
+        from tutor.ui.lesson.pane import LessonPane
 
         self.app.open(LessonPane(self.app, listing))

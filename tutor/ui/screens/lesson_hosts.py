@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from tutor.control.lesson_pages import Exercise, Goal
+from tutor.course.activities import Exercise, Goal
 from tutor.course.plan import LabPage
 from tutor.i18n import t
-from tutor.plots.rows import Action, Row, Span, block
+from tutor.text.rows import Action, Row, Span, block
+from tutor.ui.lesson.page import A, GoalPane, PagePane
 from tutor.ui.pane import Entry, Key, Pane
-from tutor.ui.screens.lesson_layout import A, GoalPane, PagePane
 
 if TYPE_CHECKING:
-    from tutor.control.lab import Lab
-    from tutor.ui.screens.lab import LabPane
+    from tutor.lab.session import Lab
+    from tutor.ui.lab.pane import LabPane
 
 
 class HostPane(PagePane[A]):
@@ -58,13 +58,13 @@ class GuidedLabPane(GoalPane, HostPane[Goal]):
 
     @cached_property
     def lab(self) -> "Lab":
-        from tutor.control.lab import Lab
+        from tutor.lab.session import Lab
 
         return Lab(self.activity.scene.run)
 
     @cached_property
     def guest(self) -> "LabPane":
-        from tutor.ui.screens.lab import LabPane
+        from tutor.ui.lab.pane import LabPane
 
         page = self.activity.page
         assert isinstance(page, LabPage)

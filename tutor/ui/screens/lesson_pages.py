@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.cells import cell_len
 
-from tutor.control.lesson_pages import (
+from tutor.course.activities import (
     FRAMES,
     Activity,
     Choice,
@@ -16,13 +16,13 @@ from tutor.control.lesson_pages import (
 )
 from tutor.course.plan import Gap, LabPage, PredictPage
 from tutor.i18n import t
-from tutor.plots.prose import Follow, hanging
-from tutor.plots.rows import Row, Span, fit, inked, wrap
+from tutor.text.prose import Follow, hanging
+from tutor.text.rows import Row, Span, fit, inked, wrap
 from tutor.ui.app import TutorApp
+from tutor.ui.lesson.illustrated import IllustratedPane
+from tutor.ui.lesson.page import GoalPane, PagePane
 from tutor.ui.pane import Key, Pane
-from tutor.ui.screens.lesson_figure import IllustratedPane
 from tutor.ui.screens.lesson_hosts import ExercisePane, GuidedLabPane
-from tutor.ui.screens.lesson_layout import GoalPane, PagePane
 from tutor.watching import Pending
 
 FRAME_DELAY = 0.04

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tutor.i18n import t
-from tutor.plots.rows import Action, Row, as_row, box
+from tutor.text.rows import Action, Row, as_row, box
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.scroller import Chooser

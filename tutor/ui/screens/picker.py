@@ -5,10 +5,10 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
-from tutor.control.picker import Folder
 from tutor.errors import TutorError
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, box, pad, wrap
+from tutor.lab.folders import Folder
+from tutor.text.rows import Row, Span, box, pad, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.bars import title_bar

@@ -1,11 +1,11 @@
 """Practice: one exercise after another, and the list of skills to choose from."""
 
-from tutor.control.practice import Sitting
-from tutor.control.quiz import Quiz
 from tutor.i18n import listed, t
-from tutor.plots.rows import Row, Span, box, pad, wrap
+from tutor.practice.exercises.quiz import Quiz
+from tutor.practice.exercises.session import PracticeSession
 from tutor.practice.skills import SKILLS
 from tutor.progress import review
+from tutor.text.rows import Row, Span, box, pad, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane
 from tutor.ui.screens.quiz import QuizPane
@@ -18,26 +18,26 @@ BAR = 10
 class PracticePane(Pane):
     def __init__(self, app: TutorApp, skill: str | None = None, seed: int | None = None) -> None:
         super().__init__(app)
-        self.sitting = Sitting(app.store, skill, seed)
-        self._pane = QuizPane(app, self.sitting.quiz)
+        self.session = PracticeSession(app.store, skill, seed)
+        self._pane = QuizPane(app, self.session.quiz)
 
     @property
     def pane(self) -> QuizPane:
-        if self._pane.quiz is not self.sitting.quiz:
-            self._pane = QuizPane(self.app, self.sitting.quiz)
+        if self._pane.quiz is not self.session.quiz:
+            self._pane = QuizPane(self.app, self.session.quiz)
         return self._pane
 
     @property
     def quiz(self) -> Quiz:
-        return self.sitting.quiz
+        return self.session.quiz
 
     def draw(self, width: int, height: int) -> list[Row]:
-        sitting, exercise = self.sitting, self.quiz.exercise
-        record = sitting.record(exercise.skill)
-        status = [t(f"quiz.reason.{sitting.reason}")] if sitting.reason else []
+        session, exercise = self.session, self.quiz.exercise
+        record = session.record(exercise.skill)
+        status = [t(f"quiz.reason.{session.reason}")] if session.reason else []
         status.append(t("quiz.level", level=exercise.level))
         status += [t("quiz.mastery", share=record.mastery)] if record else []
-        status += [t("quiz.tally", right=sitting.right, done=sitting.done)] * bool(sitting.done)
+        status += [t("quiz.tally", right=session.right, done=session.done)] * bool(session.done)
         title = title_bar(str(SKILLS[exercise.skill].title), " · ".join(status), width)
         gap: list[Row] = [[]] * (height > 26)
         return [title, *gap, *self.pane.draw(width, height - 1 - len(gap))]
@@ -56,7 +56,7 @@ class PracticePane(Pane):
         onward = Key(
             "enter space n" if is_over else "ctrl+n",
             t("quiz.keys.next"),
-            self.sitting.advance,
+            self.session.advance,
             is_over,
         )
         others = [
@@ -69,7 +69,7 @@ class PracticePane(Pane):
             Key(
                 "v ctrl+l",
                 t("quiz.keys.level"),
-                self.sitting.change_level,
+                self.session.change_level,
                 help=t("quiz.keys.level_help"),
             ),
         ]
@@ -84,7 +84,7 @@ class PracticePane(Pane):
         self.app.open(SkillsPane(self.app, self))
 
     def serve(self, skill: str | None) -> None:
-        self.sitting = Sitting(self.app.store, skill)
+        self.session = PracticeSession(self.app.store, skill)
 
 
 class SkillsPane(Pane):
@@ -94,7 +94,7 @@ class SkillsPane(Pane):
         super().__init__(app)
         self.practice, self.summary = practice, review.summary(app.store)
         self.skills = [None, *SKILLS]
-        self.chooser = Chooser(self.skills.index(practice.sitting.skill))
+        self.chooser = Chooser(self.skills.index(practice.session.skill))
 
     def _item(self, index: int) -> Row:
         skill = self.skills[index]

@@ -6,14 +6,14 @@ from itertools import chain
 
 from rich.cells import cell_len
 
-from tutor.control.quiz import Quiz
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, fit, spread, width_of, wrap
-from tutor.practice import wording
 from tutor.practice.answers import is_parser_loaded, load_parser
-from tutor.practice.asking import exercise_on
-from tutor.practice.exercise import Choice, Derivation
+from tutor.practice.exercises import wording
+from tutor.practice.exercises.asking import exercise_on
+from tutor.practice.exercises.exercise import Choice, Derivation
+from tutor.practice.exercises.quiz import Quiz
 from tutor.reports.worksheet_table import columns_of
+from tutor.text.rows import Row, Span, fit, spread, width_of, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Entry, Key, Pane, field
 from tutor.ui.widgets.scroller import Scroller
@@ -179,7 +179,7 @@ class QuizPane(Pane):
         action()
 
     def _open_page(self) -> None:
-        from tutor.ui.screens.lesson import open_page
+        from tutor.ui.lesson.pane import open_page
 
         open_page(self.app, self.quiz.page)
 

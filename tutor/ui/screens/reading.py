@@ -1,7 +1,7 @@
 """A framed page of text that scrolls."""
 
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, box
+from tutor.text.rows import Row, Span, box
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.scroller import Scroller

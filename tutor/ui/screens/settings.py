@@ -3,16 +3,16 @@
 from functools import partial
 from typing import Any
 
-from tutor.control.lab import Lab
-from tutor.control.settings import Setting, cycle, enter, settings_of
 from tutor.i18n import Message, t, topic
+from tutor.lab.session import Lab
+from tutor.lab.settings import Setting, cycle, enter, settings_of
 from tutor.plots.boundary import data_plot
-from tutor.plots.rows import Action, Row, Span, beside, box, pad, wrap
+from tutor.text.rows import Action, Row, Span, beside, box, pad, wrap
 from tutor.training import saving
 from tutor.training.samples import INPUTS
 from tutor.ui.app import TutorApp
+from tutor.ui.lab.saving import ask_to_save
 from tutor.ui.pane import Key, Pane
-from tutor.ui.screens.saving import ask_to_save
 from tutor.ui.widgets.bars import title_bar
 from tutor.ui.widgets.lab_views import Frame
 from tutor.ui.widgets.scroller import Chooser

@@ -6,12 +6,12 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from tutor.control.table import Preview
-from tutor.data.columns import Column
-from tutor.data.numbers import FEW
+from tutor.data.table.columns import Column
+from tutor.data.table.numbers import FEW
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, box, inked, pad, wrap
+from tutor.lab.preview import Preview
 from tutor.reports.reading import summary, warnings
+from tutor.text.rows import Row, Span, box, inked, pad, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.pane import Key, Pane
 from tutor.ui.screens.reading import ReadingPane
@@ -24,8 +24,8 @@ ROLE_WIDTH, KIND_WIDTH, CELL_WIDTH = 11, 20, 8
 
 
 def show_lab(app: TutorApp, name: str, overrides: Mapping[str, Any]) -> None:
-    from tutor.control.lab import open_lab
-    from tutor.ui.screens.lab import LabPane
+    from tutor.lab.session import open_lab
+    from tutor.ui.lab.pane import LabPane
 
     app.open(LabPane(app, open_lab(name, overrides)))
 

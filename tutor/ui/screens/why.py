@@ -1,11 +1,12 @@
 """Why: one worked line in full, its chain rule, and a check by finite difference."""
 
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, wrap
+from tutor.text.numbers import significant
+from tutor.text.rows import Row, Span, wrap
 from tutor.ui.app import TutorApp
+from tutor.ui.lab.worked_panel import spelt_out
 from tutor.ui.pane import Key
 from tutor.ui.screens.reading import ReadingPane
-from tutor.ui.widgets.worked_panel import spelt_out
 from tutor.worked.sheet import Sheet
 from tutor.worked.why import Check, why
 
@@ -66,20 +67,19 @@ class WhyPane(ReadingPane):
 
 
 def _checked(check: Check, width: int) -> list[Row]:
-    def digits(value: float, count: int) -> str:
-        return f"{value:.{count}g}".replace("e-0", "e-").replace("-", "−").replace("e−", "e-")
-
-    sums = f"({digits(check.above, 11)} − {digits(check.below, 11)}) / {digits(2 * check.nudge, 3)}"
-    agrees = abs(check.by_nudging - check.by_formula) <= 1e-4 * abs(check.by_formula) + 1e-9
+    above, below = significant(check.above, 11), significant(check.below, 11)
+    sums = f"({above} − {below}) / {significant(2 * check.nudge, 3)}"
     verdict = t(
-        "lab.agrees" if agrees else "lab.differs",
+        "lab.agrees" if check.agrees else "lab.differs",
         derivative=check.derivative,
-        value=digits(check.by_formula, 5),
+        value=significant(check.by_formula, 5),
     )
-    opening = t("lab.nudge", name=check.nudged, nudge=digits(check.nudge, 3))
+    opening = t("lab.nudge", name=check.nudged, nudge=significant(check.nudge, 3))
     return [
         [],
         *wrap([Span(t("lab.check") + "  ", "bold"), Span(opening)], width, hang=2),
-        *wrap([Span(f"  {sums} = "), Span(digits(check.by_nudging, 5), "bold")], width, hang=2),
-        *wrap(f"  {verdict}", width, "good" if agrees else "warn", hang=2),
+        *wrap(
+            [Span(f"  {sums} = "), Span(significant(check.by_nudging, 5), "bold")], width, hang=2
+        ),
+        *wrap(f"  {verdict}", width, "good" if check.agrees else "warn", hang=2),
     ]

@@ -1,1 +1,1 @@
-"""The canvas, and the parts that several screens draw."""
+"""The parts that several screens draw."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from tutor.plots.rows import Row, Span, as_row, block, fit, inked, spread, width_of
+from tutor.text.rows import Row, Span, as_row, block, fit, inked, spread, width_of
 from tutor.ui.pane import Key
 
 NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "delete": "del"}

@@ -6,21 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tutor.i18n import t
-from tutor.models import Array
+from tutor.models import Array, Indices
 from tutor.plots.boundary import data_plot
 from tutor.plots.diagnostics import confusion_plot, gradient_plot
 from tutor.plots.hidden import hidden_plot
 from tutor.plots.loss import loss_plot
-from tutor.plots.network import Value, network_plot
+from tutor.plots.network import KnownValue, network_plot
 from tutor.plots.plane import Axes
 from tutor.plots.regions import Plot, class_names, is_multiclass, legend_rows
-from tutor.plots.rows import Row, Span, block, box
 from tutor.plots.surface import surface_plot
+from tutor.text.rows import Row, Span, block, box
 from tutor.training.causes import warning_signs
-from tutor.training.history import Series, gauges, states_so_far
-from tutor.training.measure import Gauge, classes_of, some
+from tutor.training.history import Series, evaluators, states_so_far
+from tutor.training.measure import Evaluator, classes_of, some
 from tutor.training.run import Run
-from tutor.training.samples import Rows
 from tutor.training.setup import Setup
 from tutor.training.symptoms import Symptoms
 from tutor.worked.names import Name
@@ -34,9 +33,9 @@ class Scene:
     run: Run
     parameters: Array
     previous: Array | None
-    current: Rows
+    current: Indices
     curves: list[Series]
-    value: Value
+    value: KnownValue
     lit: Collection[Name]
     axes: Axes
     weights: tuple[Name, Name]
@@ -67,12 +66,12 @@ def _loss(scene: Scene, width: int, height: int) -> Plot:
 def _surface(scene: Scene, width: int, height: int) -> Plot:
     run, setup = scene.run, scene.run.setup
     is_large = len(scene.parameters) > 100
-    gauge = Gauge(setup, some(setup.samples.train, 30 if is_large else 200))
+    evaluator = Evaluator(setup, some(setup.samples.train, 30 if is_large else 200))
     indices, trial = [setup.index(*name[1:4]) for name in scene.weights], scene.parameters.copy()
 
     def loss_at(across: float, up: float) -> float:
         trial[indices] = across, up
-        return gauge.loss(trial)
+        return evaluator.loss(trial)
 
     states = [
         state for state in states_so_far(run, 60) if run.setups[state.events].sizes == setup.sizes
@@ -81,15 +80,15 @@ def _surface(scene: Scene, width: int, height: int) -> Plot:
     across, up = map(Notation.of(setup).text, scene.weights)
     plot = surface_plot(loss_at, path, (across, up), width, height, (9, 7) if is_large else (13, 9))
     notes = [t("lab.others_fixed")] * (len(trial) > 2)
-    notes += [t("lab.on_some", count=len(gauge.rows))] * (
-        len(gauge.rows) < len(setup.samples.train)
+    notes += [t("lab.on_some", count=len(evaluator.rows))] * (
+        len(evaluator.rows) < len(setup.samples.train)
     )
     return replace(plot, legend=(*plot.legend, *([Span(note, "dim")] for note in notes)))
 
 
 def _gradients(scene: Scene, width: int, height: int) -> Plot:
     run = scene.run
-    sizes = Symptoms(gauges(run.setup)["train"], run.parameters).gradient_sizes()
+    sizes = Symptoms(evaluators(run.setup)["train"], run.parameters).gradient_sizes()
     notes = [found.words for found in warning_signs(run, scene.curves)]
     return gradient_plot(sizes, notes, width, height)
 
@@ -97,8 +96,11 @@ def _gradients(scene: Scene, width: int, height: int) -> Plot:
 def _confusion(scene: Scene, width: int, height: int) -> Plot:
     setup = scene.run.setup
     names, counts = class_names(setup), {}
-    for kind, gauge in gauges(setup).items():
-        true, said = classes_of(setup, gauge.y), classes_of(setup, gauge.outputs(scene.parameters))
+    for kind, evaluator in evaluators(setup).items():
+        true, said = (
+            classes_of(setup, evaluator.y),
+            classes_of(setup, evaluator.outputs(scene.parameters)),
+        )
         counts[kind] = np.bincount(true * len(names) + said, minlength=len(names) ** 2).reshape(
             len(names), -1
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from tutor.i18n import t
-from tutor.plots.rows import Row, Span, fit, inked, window
+from tutor.text.rows import Row, Span, fit, inked, window
 from tutor.ui.pane import Key
 
 

@@ -1,1 +1,0 @@
-"""What each action does to a lab, an exercise or a lesson, with no terminal."""

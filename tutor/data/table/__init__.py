@@ -1,0 +1,1 @@
+"""A learner's table, from bytes to a dataset. Start at `reading`."""

@@ -1,0 +1,266 @@
+"""From a file to a grid of cells, with nothing yet decided about what they mean."""
+
+import csv
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
+from pathlib import Path
+from statistics import median_high
+
+import numpy as np
+
+from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
+from tutor.data.table.choices import Option, Some, Source, TableQuestion, at_row
+from tutor.errors import TutorError, suggestion
+from tutor.files import MEGABYTE, decode, read_bytes
+from tutor.i18n import Message
+from tutor.models import Indices
+from tutor.watching import report
+
+MAX_BYTES = 50 * MEGABYTE
+MARGIN = 100  # rows of titles, notes and totals
+TALLEST = MAX_ROWS + MARGIN
+WIDEST = MAX_COLUMNS + 2  # the features, an id and the label
+MOST_LINES = 1_100_000  # a spreadsheet may export every one of its empty rows
+OPENING = MEGABYTE // 4
+LONGEST_LINE = 4 * MEGABYTE
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+USUAL_ENCODINGS = ("utf-8", "gbk", "cp1252")
+END = "\0"
+
+COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]|N/A)|%|//|@|```)")
+OTHER_FORMAT = re.compile(r'\s*(<!doctype|<html|<\?xml|<table|%PDF|\{\\rtf|\{\s*"|\[\s*[{[])', re.I)
+EXPERIMENT = re.compile(r"^ *model *= *\S", re.M)
+SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
+ALIGNED = re.compile(r"\d  +[-+.]?\d|(?<![\d.])\d*\.\d+ [-+]?\d*\.\d")
+"""Spaces that part two numbers, so that a tab in the same line is only more space."""
+QUOTED_ROW = re.compile(r'"((?:[^"]|"")*)"')
+"""As a spreadsheet saves a row that it has kept in one cell."""
+WIDE_PUNCTUATION = {"，": ",", "、": ",", "；": ";", "\u3000": " ", "\xa0": " "}
+
+Numbered = tuple[int, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The rows that are not blank. A column is kept as one string: a tenth of a list's memory."""
+
+    columns: list[str]
+    """Each cell is followed by END."""
+    numbers: Indices
+    """Each row's number in the file."""
+    lengths: Indices
+    """How many cells each row was written with."""
+    filled: Indices
+    """How many of them are not empty."""
+    separator: str
+    """Empty for a workbook."""
+    notes: tuple[Message, ...] = ()
+    encoding: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def column(self, index: int) -> list[str]:
+        return self.columns[index].split(END)[:-1]
+
+    def head(self, count: int) -> list[list[str]]:
+        columns = (column.split(END, count)[:-1] for column in self.columns)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def tail(self, count: int) -> list[list[str]]:
+        columns = (column.rsplit(END, count + 1)[-count - 1 : -1] for column in self.columns)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+def read_grid(path: Path, source: Source) -> Grid:
+    data = read_bytes(path, MAX_BYTES)
+    notes: list[Message] = []
+    if data.startswith(WORKBOOK_SIGNATURES):
+        from tutor.data.table.workbook import sheet_rows
+
+        separator, encoding = "", None
+        rows, count = sheet_rows(data, source.sheet, notes)
+    else:
+        text, encoding = _text(data, source.encoding, notes)
+        del data
+        rows, count, separator = _text_rows(text, source.separator)
+        del text
+    if source.transpose:
+        rows = _turned(rows)
+        notes.append(Message("table.turned"))
+    return replace(_gathered(rows, count, separator), notes=tuple(notes), encoding=encoding)
+
+
+def read_opening(path: Path, source: Source) -> Grid | None:
+    """The first rows of a long text file. A workbook can only be read whole."""
+    data = read_bytes(path, MAX_BYTES)
+    if len(data) < 8 * OPENING or data.startswith(WORKBOOK_SIGNATURES):
+        return None
+    text = _text(data, source.encoding, [])[0][:OPENING].rpartition("\n")[0]
+    return _gathered(*_text_rows(text, source.separator))
+
+
+def _text(data: bytes, chosen: str | None, notes: list[Message]) -> tuple[str, str]:
+    """A few bytes can be valid in several encodings, so a note names the one that was used."""
+    text, encoding = decode(
+        data, "", "table.not_in_encoding" if chosen else "table.not_text", chosen
+    )
+    if not (chosen or text.isascii() or data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))):
+        others = (Option("", "encoding", name) for name in USUAL_ENCODINGS if name != encoding)
+        notes.append(Message("table.encoding", name=encoding.upper(), settings=Some(others)))
+    return text, encoding
+
+
+def too_many_rows() -> TutorError:
+    return TutorError("table.too_many_rows", most=MAX_ROWS)
+
+
+def sideways(key: str, **values: object) -> TableQuestion:
+    return TableQuestion(key, [Option(Message("table.answer.turn"), "transpose", True)], **values)
+
+
+def _text_rows(text: str, chosen: str | None) -> tuple[Iterator[Numbered], int, str]:
+    if OTHER_FORMAT.match(text[:1000]):
+        raise TutorError("table.other_format")
+    if EXPERIMENT.search(text[:2000]):
+        raise TutorError("table.is_experiment")
+    if text.count("\n") > MOST_LINES:
+        raise too_many_rows()
+    text = text.replace(END, "")
+    if declared := SEPARATOR_LINE.match(text):
+        chosen, text = chosen or declared[1], text[declared.end() - 1 :]
+    if max(map(len, lines := text.split("\n"))) > LONGEST_LINE:
+        raise TutorError("table.long_line")
+    if sum(bool(QUOTED_ROW.fullmatch(line)) for line in lines[:MARGIN]) > len(lines[:MARGIN]) / 2:
+        lines = [line[1:-1].replace('""', '"') if line[:1] == '"' else line for line in lines]
+    written = [line for line in lines if line.strip(' \t,;"')]
+    if len(written) > TALLEST and sum(line.count('"') % 2 for line in written[:1000]) < 2:
+        raise too_many_rows()  # with line breaks inside cells, only parsing can tell
+    if not written:
+        raise TutorError("table.empty")
+    separator = _named_separator(chosen) if chosen else _detected_separator(written)
+    return (
+        _parsed(_with_plain_separators(lines, written, separator), separator),
+        len(lines),
+        separator,
+    )
+
+
+def _with_plain_separators(lines: list[str], written: list[str], separator: str) -> Iterator[str]:
+    """A full-width comma is a separator in a line that is short of them, and elsewhere is text."""
+    if separator == " ":
+        return (" ".join(line.split()) for line in lines)
+    plain = {ord(wide): plain for wide, plain in WIDE_PUNCTUATION.items() if plain == separator}
+    usual = max(1, median_high(line.count(separator) for line in written[:MARGIN]))
+    return (
+        line if line.isascii() or line.count(separator) >= usual else line.translate(plain)
+        for line in lines
+    )
+
+
+def _named_separator(name: str) -> str:
+    separator = SEPARATORS.get(name.lower(), name)
+    if len(separator) != 1 or separator in '"\r\n\0':
+        remedy = suggestion(name, SEPARATORS)
+        raise TutorError("table.bad_separator", place="data.separator", remedy=remedy)
+    return separator
+
+
+def _detected_separator(lines: list[str]) -> str:
+    """The library is shown the usual shapes of line, without titles and footnotes."""
+    lines = [line[: 30 * WIDEST] for line in lines[: 2 * MARGIN]]
+    lines = [line for line in lines if not COMMENT.match(line)] or lines
+    with_numbers = [line for line in lines if re.search(r"\d", line)]
+    shapes = Counter(map(_shape, with_numbers if len(with_numbers) > 3 else lines))
+    sample = "\n".join(shape for shape in shapes if shapes[shape] > max(shapes.values()) / 2)
+    present = {name: mark for name, mark in SEPARATORS.items() if mark in sample}
+    if len(present) < 2:
+        return next(iter(present.values()), ",")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = ["\t", ";", "|", ",", " "]  # the later ones are found inside cells too
+    try:
+        return sniffer.sniff(sample, "".join(present.values())).delimiter
+    except csv.Error:
+        options = (Option(Message(f"table.separator.{n}"), "separator", n) for n in present)
+        raise TableQuestion("table.which_separator", options) from None
+
+
+def _shape(line: str) -> str:
+    """The line with an a for each word, number or quotation, and no padding."""
+    line = line.replace("\t", " ") if ALIGNED.search(line) else line
+    line = re.sub(r'(?:"[^"]*"|[^\s,;|])+', "a", line.translate(str.maketrans(WIDE_PUNCTUATION)))
+    return re.sub(r" *([,;|\t]) *| ( *)", lambda found: found[1] or " ", line).strip(" ,;\t")
+
+
+def _parsed(lines: Iterable[str], separator: str) -> Iterator[Numbered]:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    before = usual = 0
+    try:
+        for row in reader:
+            if reader.line_num - before > 1 and _has_swallowed_rows(row, separator, usual):
+                raise TutorError("table.open_quote", place=at_row(before + 1))
+            yield before + 1, row
+            before, usual = reader.line_num, len(row) or usual
+    except csv.Error:
+        key = "table.open_quote" if reader.line_num - before > 1 else "table.long_line"
+        raise TutorError(key, place=at_row(before + 1)) from None
+
+
+def _has_swallowed_rows(row: list[str], separator: str, length: int) -> bool:
+    """Whether a cell with line breaks in it holds whole rows, as after a stray quotation mark."""
+    lines = [line for cell in row if "\n" in cell for line in cell.split("\n")[1:] if line]
+    whole = sum(line.count(separator) == length - 1 > 0 for line in lines)
+    return whole > max(len(lines) / 2, len(row) == length and separator == " ")
+
+
+def _turned(rows: Iterable[Numbered]) -> Iterator[Numbered]:
+    kept = list(islice((row for _, row in rows if any(row)), WIDEST + 1))
+    if len(kept) > WIDEST:
+        raise TutorError("table.too_tall_to_turn", place="data.transpose", most=MAX_COLUMNS)
+    return enumerate(map(list, zip_longest(*kept, fillvalue="")), 1)
+
+
+def _may_be_ids(cells: list[str]) -> bool:
+    return len(set(cells)) > len(cells) / 2 and sum("." in cell for cell in cells) < len(cells) / 2
+
+
+def _gathered(rows: Iterator[Numbered], count: int, separator: str) -> Grid:
+    pieces: list[list[str]] = []
+    shapes: list[tuple[int, int, int]] = []
+    batch: list[list[str]] = []
+
+    def keep_batch() -> None:
+        columns = [END.join(cells) + END for cells in zip_longest(*batch, fillvalue="")]
+        pieces.extend([END * (len(shapes) - len(batch))] for _ in columns[len(pieces) :])
+        for piece, column in zip_longest(pieces, columns, fillvalue=END * len(batch)):
+            piece.append(column)  # type: ignore[union-attr]
+        batch.clear()
+
+    for number, row in rows:
+        length = len(row)
+        if not (filled := length - row.count("")) or not (row[0].strip() or "".join(row).strip()):
+            continue
+        if length > WIDEST and (filled > WIDEST or any(row[2 * WIDEST :])):
+            if count <= WIDEST:
+                raise sideways("table.wide_sideways", columns=length, most=MAX_COLUMNS)
+            raise TutorError("table.too_many_columns", place=at_row(number), most=MAX_COLUMNS)
+        shapes.append((number, length, filled))
+        batch.append(row if length <= 2 * WIDEST else row[: 2 * WIDEST])
+        if len(shapes) > TALLEST:
+            raise too_many_rows()
+        if len(batch) == 500:
+            if not pieces and filled == WIDEST and not _may_be_ids([row[0] for row in batch]):
+                raise TutorError("table.too_many_columns", most=MAX_COLUMNS)
+            keep_batch()
+            report(0.1 + 0.5 * min(1, number / count))
+    if not shapes:
+        raise TutorError("table.empty")
+    keep_batch()
+    numbers, lengths, filled_cells = np.array(shapes).T
+    columns = ["".join(piece) for piece in pieces]
+    return Grid(columns, numbers, lengths, filled_cells, separator)

@@ -1,0 +1,1 @@
+"""One exercise, and a learner's way through it."""

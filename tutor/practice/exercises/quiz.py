@@ -1,0 +1,240 @@
+"""Working through one exercise: answers, further tries, hints and solutions."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tutor.errors import TutorError
+from tutor.i18n import t
+from tutor.practice.answers import Reading, read_number
+from tutor.practice.exercises import wording
+from tutor.practice.exercises.exercise import Choice, Derivation, Exercise, Numeric, Question
+from tutor.practice.exercises.formulas import mark_formula, read_derivation, typed_form
+from tutor.practice.marking.closeness import fits
+from tutor.practice.marking.feedback import explain
+from tutor.practice.marking.mark import Mark, mark_lines
+from tutor.practice.marking.replay import ROUNDING, Place, Value, Work
+from tutor.practice.mistakes import MISTAKES
+from tutor.practice.skills import SKILLS
+from tutor.progress import review, unfinished
+from tutor.progress.store import Store
+from tutor.progress.unfinished import Attempt
+from tutor.text.numbers import number
+
+PAGES = {
+    "net": "feed-forward/forward",
+    "out": "feed-forward/forward",
+    "error": "backprop/output-error",
+    "grad": "gradient-descent/gradient",
+}
+
+
+@dataclass(frozen=True)
+class Feedback:
+    tone: str
+    """good; bad, which costs a try; warn, which does not; or shown, for an answer given up."""
+    words: Callable[[], str]
+    """Called when it is shown, so that it follows a change of language."""
+    mistake: str | None = None
+
+
+class Quiz:
+    def __init__(
+        self,
+        exercise: Exercise,
+        on_done: Callable[[bool], object] = lambda correct: None,
+        store: Store | None = None,
+    ) -> None:
+        """With a store, the result is recorded for review."""
+        self.exercise, self._on_done, self._store = exercise, on_done, store
+        self.index = self.hints_shown = self.tries = 0
+        self.results: list[bool] = []
+        """For each question so far, whether it was answered rather than given up."""
+        self.feedback: Feedback | None = None
+        self.mistakes: list[str] = []
+        self.slips = 0
+        self._was_hinted = False
+        self._settled: dict[Place, Reading] = {}
+        self._wrong: dict[Place, Value] = {}
+        self._attempt: Attempt | None = None
+
+    @classmethod
+    def of(cls, attempt: Attempt, on_done: Callable[[bool], object], store: Store) -> "Quiz":
+        """The attempt's exercise, as far as it had come. Each further move is saved."""
+        exercise = SKILLS[attempt.skill].exercise(attempt.level, attempt.seed, attempt.favour)
+        quiz = cls(exercise, on_done, store)
+        solutions = [quiz._solution_of(question) for question in exercise.questions]
+        moves = attempt.moves if attempt.solutions == solutions else []
+        for move in moves:
+            match move:
+                case ["submit", typed]:
+                    quiz.submit(typed)
+                case ["hint"]:
+                    quiz.hint()
+                case ["give up"]:
+                    quiz.give_up()
+        quiz._attempt = replace(attempt, solutions=solutions, moves=list(moves))
+        return quiz
+
+    def _note(self, *move: str) -> None:
+        if not (self._attempt and self._store):
+            return
+        self._attempt.moves.append(list(move))
+        if self.finished:
+            unfinished.forget(self._store, self._attempt.slot)
+        else:
+            unfinished.save(self._store, self._attempt)
+
+    @property
+    def finished(self) -> bool:
+        return self.index == len(self.exercise.questions)
+
+    @property
+    def correct(self) -> bool:
+        """Whether every answer was found in the end."""
+        return self.finished and all(self.results)
+
+    @property
+    def question(self) -> Question:
+        """The present question; at the end, the last."""
+        return self.exercise.questions[self.index - self.finished]
+
+    @property
+    def page(self) -> str:
+        """The lesson page that teaches what went wrong, or else what is asked."""
+        if self.feedback and self.feedback.mistake:
+            return MISTAKES[self.feedback.mistake].page_for(self.exercise.model)
+        if self.exercise.skill:
+            return SKILLS[self.exercise.skill].page
+        assert isinstance(self.question, Numeric)
+        if self.exercise.model == "perceptron":
+            return SKILLS["perceptron-step"].page
+        return PAGES.get(self.question.name.role, "gradient-descent/update")
+
+    def solution(self) -> str:
+        """What would answer the present question."""
+        return self._solution_of(self.question)
+
+    def _solution_of(self, question: Question) -> str:
+        sheet = self.exercise.sheet
+        if isinstance(question, Choice):
+            return str(list(question.options).index(question.right) + 1)
+        if isinstance(question, Derivation):
+            return typed_form(self.exercise, question)
+        assert sheet
+        return f"{sheet.value(question.name):.10g}"
+
+    def hints(self) -> list[str]:
+        return [] if self.finished else wording.hints(self.exercise, self.question)
+
+    def hint(self) -> None:
+        self.hints_shown = min(self.hints_shown + 1, len(self.hints()))
+        self._was_hinted = True
+        self._note("hint")
+
+    def reading(self, typed: str) -> tuple[str, bool]:
+        """How the text is understood, or why it is not; and which of the two this is."""
+        question, sheet = self.question, self.exercise.sheet
+        try:
+            if isinstance(question, Choice):
+                return str(question.options[_chosen(question, typed)]), True
+            if isinstance(question, Numeric):
+                return read_number(typed).shown, True
+            assert sheet
+            return sheet.symbols(read_derivation(self.exercise, question, typed)), True
+        except TutorError as error:
+            return str(error), False
+
+    def submit(self, typed: str) -> None:
+        if self.finished:
+            return
+        question = self.question
+        try:
+            if isinstance(question, Choice):
+                self._choose(question, _chosen(question, typed))
+            elif isinstance(question, Numeric):
+                self._number(Place(1, question.name), read_number(typed))
+            else:
+                mark = mark_formula(
+                    self.exercise, question, read_derivation(self.exercise, question, typed)
+                )
+                self._marked(mark, self.reading(typed)[0])
+        except TutorError as error:
+            self.feedback = Feedback("warn", partial(str, error))
+        else:
+            self._note("submit", typed)
+
+    def give_up(self) -> None:
+        if not self.finished:
+            self._advance(answered=False)
+            self._note("give up")
+
+    def _choose(self, question: Choice, option: str) -> None:
+        if option == question.right:
+            self._advance(answered=True)
+        elif len(question.options) == 2:  # a second try would prove nothing
+            self._advance(answered=False)
+        else:
+            self._slip(
+                partial(t, "quiz.not_that", option=question.options[option], hint=question.hint)
+            )
+
+    def _number(self, place: Place, reading: Reading) -> None:
+        sheets = self.exercise.sheets
+        mark = mark_lines(sheets, self._settled | {place: reading}, self.exercise.mistakes)[place]
+        if mark.verdict in ("correct", "follows"):
+            self._settled[place] = reading
+        elif mark.verdict == "wrong":
+            earlier = {other: value for other, value in self._wrong.items() if other != place}
+            if earlier and reading.figures > 1 and fits(reading, Work(sheets, earlier)[place]):
+                mark = Mark("imprecise", mark.expected, "stale")  # one slip costs once
+            else:
+                self._wrong[place] = Value(reading.value, ROUNDING)
+        self._marked(mark, reading.text)
+
+    def _marked(self, mark: Mark, typed: str) -> None:
+        words = partial(explain, mark, typed)
+        if mark.verdict in ("correct", "follows"):
+            self._advance(answered=True)
+        elif mark.verdict == "wrong" and not mark.course:
+            others = [mark.second.mistake] if mark.second and not mark.second.course else []
+            self._slip(words, *filter(None, [mark.mistake, *others]))
+        else:
+            self.feedback = Feedback("warn", words, mark.mistake)
+
+    def _slip(self, words: Callable[[], str], *mistakes: str) -> None:
+        self.feedback = Feedback("bad", words, *mistakes[:1])
+        self.slips, self.tries = self.slips + 1, self.tries + 1
+        self.mistakes += [mistake for mistake in mistakes if mistake not in self.mistakes]
+
+    def _advance(self, answered: bool) -> None:
+        question, exercise = self.question, self.exercise
+        if isinstance(question, Numeric) and not answered and exercise.sheet:
+            value = exercise.sheet.value(question.name)
+            self._settled[Place(1, question.name)] = Reading(value, number(value))
+
+        def words() -> str:
+            lines = wording.solution(exercise, question)
+            return "\n".join(lines[-1:] if answered and isinstance(question, Numeric) else lines)
+
+        self.feedback = Feedback("good" if answered else "shown", words)
+        self.results.append(answered)
+        self.index, self.hints_shown, self.tries = self.index + 1, 0, 0
+        if not self.finished:
+            return
+        if self._store and (exercise.skill or self.mistakes):
+            is_clean = self.correct and not self.slips
+            skill, level = exercise.skill, exercise.level
+            review.record(self._store, skill, level, is_clean, self.mistakes, self._was_hinted)
+        self._on_done(self.correct)
+
+
+def _chosen(question: Choice, typed: str) -> str:
+    """By its number, or by its words."""
+    text = unicodedata.normalize("NFKC", typed).strip().rstrip(".)。").lower()
+    for position, (option, words) in enumerate(question.options.items(), 1):
+        short = [option, option[0]] if option in ("yes", "no") else []
+        if text in (str(position), str(words).lower(), *short):
+            return option
+    raise TutorError("answers.choose", count=len(question.options))

@@ -1,0 +1,1 @@
+"""A student's own assignment: its file, its form and its check."""

@@ -1,0 +1,345 @@
+"""The lab: its keys, and what they ask of the run."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from math import inf
+from pathlib import Path
+from time import perf_counter
+
+from tutor.errors import TutorError
+from tutor.i18n import Message, t
+from tutor.lab.points import can_edit_points
+from tutor.lab.session import Lab
+from tutor.plots.boundary import telling_axes
+from tutor.practice.answers import read_number
+from tutor.reports.trace import step_latex, step_text
+from tutor.text.numbers import number
+from tutor.text.rows import Action, Row
+from tutor.training import saving
+from tutor.ui.app import TutorApp
+from tutor.ui.lab.display import LabDisplay
+from tutor.ui.lab.point_cursor import PointCursor
+from tutor.ui.lab.saving import ask_before_leaving
+from tutor.ui.pane import Entry, Key, Pane
+from tutor.ui.screens.menu import MenuPane
+from tutor.ui.screens.why import WhyPane
+from tutor.ui.widgets.bars import title_bar
+from tutor.ui.widgets.lab_views import views_of
+from tutor.worked.sheet import sheet_of
+
+NUDGE = 0.1
+MOST_REVEALED = 40  # lines; a longer step is shown whole
+MOST_COPIED = 20_000  # products in a step
+FRAME_GAP = 0.002  # between frames at top speed, for keys to be read
+
+
+def key(keys: str, name: str, action: Action, shown: bool = False) -> Key:
+    return Key(keys, t(f"lab.key.{name}"), action, shown, t(f"lab.help.{name}"))
+
+
+class LabPane(Pane):
+    def __init__(
+        self,
+        app: TutorApp,
+        lab: Lab,
+        view: str = "boundary",
+        embedded: bool = False,
+        reveal: bool = False,
+    ) -> None:
+        super().__init__(app)
+        self.lab, self.embedded, self._will_reveal = lab, embedded, reveal
+        self.display = LabDisplay(lab, view, self._explain, self._type_weight)
+        self.quiz: Pane | None = None
+        self._is_answered = False
+        self._last_tick = perf_counter()
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        if self.lab.notice:
+            self.app.say(self.lab.notice)
+            self.lab.notice = None
+        if self.embedded:
+            return self.display.draw(width, height, self.quiz)
+        bar = title_bar(str(self.lab.title), self.status(), width)
+        return [bar, *self.display.draw(width, height - 1, self.quiz)]
+
+    def status(self) -> str:
+        lab, run = self.lab, self.lab.run
+        step, count = lab.sheet.step, len(run.setup.x)
+        parts = [t("lab.step", step=run.step), t("lab.epoch", epoch=step.state.epoch + 1)]
+        if lab.playback:
+            parts.append(
+                "▶ " + (t("lab.speed", speed=lab.speed) if lab.speed < inf else t("lab.top_speed"))
+            )
+        elif run.just_edited:
+            parts.append(t("lab.edited"))
+        elif len(step.rows) == 1:
+            parts.append(
+                t(
+                    "lab.sample" if run.step else "lab.next_sample",
+                    row=step.rows[0] + 1,
+                    count=count,
+                )
+            )
+        else:
+            parts.append(t("lab.batch", count=len(step.rows)))
+        if run.setup.adapts_rate:
+            parts.append(f"η {t('settings.value.auto')}")
+        elif run.setup.train.optimizer != "newton":
+            parts.append(f"η {run.setup.rate:g}")
+        return " · ".join(parts)
+
+    def keys(self) -> list[Key]:
+        if self.quiz:
+            go_on = [
+                key("space enter", "take_step", self._close_quiz, shown=True)
+            ] * self._is_answered
+            return [*go_on, *self.quiz.keys(), Key("escape", t("keys.cancel"), self._cancel_quiz)]
+        if self.display.cursor:
+            return self.display.cursor.keys()
+        return [*self._main_keys(), *self._other_keys()]
+
+    def _main_keys(self) -> list[Key]:
+        display, lab, move = self.display, self.lab, self._moving
+        step = "next_line" if display.revealed is not None else "step"
+        if display.on_weights:
+            return [
+                *display.weights.chooser.keys(t("lab.key.weight")),
+                key("left", "nudge", partial(self._nudge, -NUDGE), shown=True),
+                key("right", "nudge", partial(self._nudge, NUDGE), shown=True),
+                key("enter", "type_weight", self._type_weight, shown=True),
+                key("tab shift+tab", "to_lines", self._switch_panel, shown=True),
+                key("space", step, self._step, shown=True),
+                key("backspace", "back", move(lab.back)),
+                key("p", "pause" if lab.playback else "play", move(lab.play), shown=True),
+            ]
+        return [
+            key("space right", step, self._step, shown=True),
+            key("left backspace", "back", move(lab.back), shown=not lab.playback),
+            key("p", "pause" if lab.playback else "play", move(lab.play), shown=True),
+            key("- _", "speed", partial(lab.shift, -1), shown=bool(lab.playback)),
+            key("+ =", "speed", partial(lab.shift, 1), shown=bool(lab.playback)),
+            key("up", "line", partial(display.worked.move, -1), shown=True),
+            key("down", "line", partial(display.worked.move, 1), shown=True),
+            key("pageup", "lines", partial(display.worked.move, -10)),
+            key("pagedown", "lines", partial(display.worked.move, 10)),
+            key("enter", "why", self._explain, shown=True),
+            key("tab shift+tab", "to_weights", self._switch_panel),
+        ]
+
+    def _other_keys(self) -> list[Key]:
+        display, lab, move, setup = self.display, self.lab, self._moving, self.lab.run.setup
+        keys = [
+            key("a", "ask", self._ask_me, shown=True),
+            key("v", "view", partial(self._next_view, 1), shown=True),
+            key("V", "view", partial(self._next_view, -1)),
+            key("s", "settings", self._open_settings, shown=True),
+            key("e", "epoch", move(lab.next_epoch), shown=True),
+            *[key("m", "mistake", move(lab.until_mistake))] * bool(setup.levels),
+            key("end", "to_end", move(lab.until_stop)),
+            key("u", "until", self._open_breakpoints),
+            key("g", "goto", lambda: self.app.ask(Message("lab.which_step"), self._goto)),
+            key("r home", "restart", move(lab.restart), shown=True),
+            key("k", "unpin" if lab.pinned else "pin", lab.pin),
+            *[key("d", "points", self._edit_points)] * can_edit_points(setup),
+            key("c", "copy", partial(self._copy, step_text)),
+            key("C", "copy_latex", partial(self._copy, step_latex)),
+        ]
+        if lab.can_restore:
+            keys.append(key("ctrl+z", "restore", move(lab.restore)))
+        if display.view == "surface":
+            return [
+                key(name, "surface_axis", partial(self._surface_axis, i), True)
+                for i, name in enumerate("xy")
+            ] + keys
+        if setup.data.x.shape[1] > 2 and display.view in ("boundary", "network"):
+            axes = [
+                key(name, "axes", partial(self._next_axis, i), True) for i, name in enumerate("xy")
+            ]
+            return [*axes, key("z", "components", self._toggle_components, shown=True), *keys]
+        return keys
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.lab.has_unsaved_edits
+
+    def ask_before_leaving(self, leave: Action) -> None:
+        ask_before_leaving(self.app, self.lab, leave)
+
+    def rescue(self, folder: Path) -> Message:
+        path = folder / f"lab-{datetime.now():%Y-%m-%d-%H%M%S-%f}.toml"
+        saving.save(saving.setup_of(self.lab.run), path)
+        return Message("lab.rescued", path=path)
+
+    def entry(self) -> Entry | None:
+        return self.quiz.entry() if self.quiz else None
+
+    def tick_delay(self) -> float | None:
+        if not self.lab.playback:
+            return None
+        return max(FRAME_GAP, min(1 / self.lab.speed, 0.1), 0.02 * (self.lab.speed < inf))
+
+    def tick(self) -> None:
+        now = perf_counter()
+        self.lab.tick(min(now - self._last_tick, 0.15))
+        self._last_tick = now
+
+    def click(self, x: int, y: int) -> None:
+        display, y = self.display, y - (not self.embedded)
+        plot, bottom = display.regions.get("plot"), display.regions["bottom"]
+        if self.quiz:
+            self.quiz.click(x - 1, y - bottom.y - 1)
+        elif plot and plot.contains(x, y) and display.cursor:
+            display.cursor.click(x - plot.x, y - plot.y)
+        elif (
+            plot
+            and plot.contains(x, y)
+            and display.view == "boundary"
+            and can_edit_points(self.lab.run.setup)
+        ):
+            self._edit_points()
+            assert display.cursor
+            display.cursor.column, display.cursor.row = x - plot.x, y - plot.y
+
+    def scroll(self, x: int, y: int, rows: int) -> None:
+        weights = self.display.regions.get("weights")
+        if self.quiz:
+            self.quiz.scroll(x, y, rows)
+        elif weights and weights.contains(x, y - (not self.embedded)):
+            self.display.on_weights = True
+            self.display.weights.chooser.move(rows)
+        else:
+            self.display.worked.move(rows)
+
+    def _moving(self, action: Action) -> Action:
+        """Any move but a step ends the uncovering of lines."""
+
+        def move() -> None:
+            self.display.revealed, self._last_tick = None, perf_counter()
+            action()
+
+        return move
+
+    def _step(self) -> None:
+        display, lab = self.display, self.lab
+        if display.revealed is None or not lab.has_stepped:
+            lab.step()
+            is_short = lab.has_stepped and len(lab.sheet.shown) <= MOST_REVEALED
+            display.revealed = 0 if self._will_reveal and is_short else None
+            self._will_reveal = False
+        if display.revealed is not None:
+            shown = lab.sheet.shown
+            display.worked.name(lab.sheet)
+            display.worked.choose(display.revealed)
+            # A change and the new value that it gives are one idea, and come together.
+            display.revealed += 2 if shown[display.revealed].role == "change" else 1
+            if display.revealed >= len(shown):
+                display.revealed = None
+
+    def _goto(self, text: str) -> None:
+        step = read_number(text.replace(",", "").replace("，", "")).value
+        self._moving(partial(self.lab.goto, int(step) if step.is_integer() else -1))()
+
+    def _explain(self) -> None:
+        self.lab.pause()
+        self.display.worked.name(self.lab.sheet)
+        self.app.open(WhyPane(self.app, self.lab.sheet, self.display.worked.chosen))
+
+    def _switch_panel(self) -> None:
+        self.display.on_weights = not self.display.on_weights
+        if "weights" not in self.display.regions:
+            self.display.view = "boundary"
+
+    def _weight(self) -> tuple[tuple[int, int, int], float]:
+        run = self.lab.run
+        place = self.display.weights.name(run.setup)[1:4]
+        return place, float(run.parameters[run.setup.index(*place)])
+
+    def _set_weight(self, value: float) -> None:
+        self._moving(partial(self.lab.set_weight, *self._weight()[0], value))()
+
+    def _nudge(self, amount: float) -> None:
+        self._set_weight(round(self._weight()[1] + amount, 12))
+
+    def _type_weight(self) -> None:
+        self.lab.pause()
+        symbol = self.lab.sheet.notation.text(self.display.weights.name(self.lab.run.setup))
+        self.app.ask(
+            f"{symbol} =",
+            lambda text: self._set_weight(read_number(text).value),
+            number(self._weight()[1]),
+        )
+
+    def _next_view(self, by: int) -> None:
+        views = views_of(self.lab.run.setup)
+        at = views.index(self.display.view) if self.display.view in views else 0
+        self.display.view = views[(at + by) % len(views)]
+
+    def _next_axis(self, which: int) -> None:
+        setup = self.lab.run.setup
+        axes, count = list(self.display.axes or telling_axes(setup)), setup.data.x.shape[1]
+        axes[which] = next(
+            c % count for c in (axes[which] + 1, axes[which] + 2) if c % count not in axes
+        )
+        self.display.axes = axes[0], axes[1]
+
+    def _toggle_components(self) -> None:
+        self.display.axes = None if self.display.axes else telling_axes(self.lab.run.setup)
+
+    def _surface_axis(self, which: int) -> None:
+        """The chosen weight becomes an axis; if it is one already, the one after it does."""
+        display, setup = self.display, self.lab.run.setup
+        for _ in range(3):
+            if (name := display.weights.name(setup)) not in display.surface:
+                display.surface[which] = name
+                return
+            display.weights.chooser.chosen = (display.weights.chooser.chosen + 1) % len(setup.start)
+        display.surface.reverse()
+
+    def _edit_points(self) -> None:
+        display = self.display
+        self._moving(self.lab.pause)()
+        display.view = "boundary"
+        display.cursor = PointCursor(self.lab, lambda: setattr(display, "cursor", None))
+
+    def _open_settings(self) -> None:
+        from tutor.ui.screens.settings import SettingsPane
+
+        self._moving(self.lab.pause)()
+        self.app.open(SettingsPane(self.app, self.lab))
+
+    def _open_breakpoints(self) -> None:
+        lab, move = self.lab, self._moving
+
+        def below(text: str) -> None:
+            move(partial(lab.until_loss_below, read_number(text).value))()
+
+        items: list[tuple[object, Action]] = [
+            *[(Message("lab.until.mistake"), move(lab.until_mistake))] * bool(lab.run.setup.levels),
+            (Message("lab.until.rises"), move(lab.until_loss_rises)),
+            (Message("lab.until.below"), lambda: self.app.ask(Message("lab.until.value"), below)),
+            (Message("lab.until.stops"), move(lab.until_stop)),
+        ]
+        self.app.open(MenuPane(self.app, Message("lab.until.title"), items))
+
+    def _copy(self, write: Callable[..., str]) -> None:
+        if self.lab.sheet.lines.size > MOST_COPIED:
+            raise TutorError("lab.too_long_to_copy")
+        self.app.copy_to_clipboard(write(self.lab.sheet))
+        self.app.say(Message("lab.copied"), "good")
+
+    def _ask_me(self) -> None:
+        from tutor.ui.screens.quiz import ask_pane
+
+        self._moving(self.lab.pause)()
+        self.lab.run.goto(self.lab.run.step)  # redo any edit that is due before the next step
+        self._is_answered = False
+        sheet = sheet_of(self.lab.run.next_step())
+        self.quiz = ask_pane(self.app, sheet, lambda correct: setattr(self, "_is_answered", True))
+
+    def _cancel_quiz(self) -> None:
+        self.quiz = None
+
+    def _close_quiz(self) -> None:
+        self.quiz, self._will_reveal = None, False
+        self.lab.step()

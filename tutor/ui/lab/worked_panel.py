@@ -1,0 +1,187 @@
+"""The lab's panel of worked lines."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from rich.cells import cell_len
+
+from tutor.i18n import t
+from tutor.text.numbers import number
+from tutor.text.rows import Row, Span, box, fit, inked, pad, spread, wrap
+from tutor.worked.names import PHASE_OF, PHASES, Name
+from tutor.worked.sheet import Line, Sheet
+from tutor.worked.why import remark
+
+EQUALS = Span(" = ", "dim")
+VALUE_WIDTH = 8
+
+
+def spelt_out(line: Line, width: int) -> list[Row]:
+    """A whole line, on as many rows as it needs."""
+    parts = [
+        Span(line.formula, "maths"),
+        Span(line.numbers),
+        Span(number(line.value, fixed=True), "bold"),
+    ]
+    parts = [part for part in parts if part.text]
+    start = Span(line.symbol, "maths bold")
+    if sum(cell_len(part.text) + 3 for part in parts) + cell_len(line.symbol) <= width:
+        return [[start, *(span for part in parts for span in (EQUALS, part))]]
+    indent = min(cell_len(line.symbol), width // 4)
+    leads = [start, *[Span(" " * indent)] * (len(parts) - 1)]
+    return [
+        row
+        for lead, part in zip(leads, parts, strict=True)
+        for row in wrap([lead, EQUALS, part], width, hang=indent + 3)
+    ]
+
+
+class WorkedPanel:
+    def __init__(self) -> None:
+        self.chosen = self._top = 0
+        self._shape: object = None
+        self._count, self._last = 0, ("forward", 0)
+
+    def name(self, sheet: Sheet) -> Name:
+        """The chosen line. A new kind of step starts on the line that says most."""
+        shape = sheet.notation, sheet.step.setup.train.optimizer
+        if shape != self._shape:
+            self._shape = shape
+            phase = "forward" if sheet.step.setup.is_perceptron else "backward"
+            self.chosen = self._start_of(sheet, phase) + sheet.step.setup.is_perceptron
+            self._top = max(0, self.chosen - 2)
+        elif len(sheet.shown) != self._count:  # an epoch's short last batch
+            phase, start = self._last
+            self.chosen += self._start_of(sheet, phase) - start
+        self.chosen = max(0, min(self.chosen, len(sheet.shown) - 1))
+        phase = PHASE_OF[sheet.shown[self.chosen].role]
+        self._count, self._last = len(sheet.shown), (phase, self._start_of(sheet, phase))
+        return sheet.shown[self.chosen]
+
+    def choose(self, index: int) -> None:
+        self.chosen = max(0, index)
+
+    def move(self, lines: int) -> None:
+        self.choose(self.chosen + lines)
+
+    def jump(self, sheet: Sheet, phase: str) -> None:
+        self.chosen = self._top = self._start_of(sheet, phase)
+
+    def _start_of(self, sheet: Sheet, phase: str) -> int:
+        order = list(PHASES)
+        return bisect_left(
+            sheet.shown, order.index(phase), key=lambda name: order.index(PHASE_OF[name.role])
+        )
+
+    def draw(
+        self,
+        sheet: Sheet,
+        width: int,
+        height: int,
+        known: int,
+        focused: bool,
+        explain: Callable[[], None],
+    ) -> list[Row]:
+        """Lines from the `known`th on show their formula alone."""
+        name, inner = self.name(sheet), width - 3
+        note = remark(sheet, name) if self.chosen < known else t("lab.coming")
+        notes = [[Span("  "), *row] for row in wrap(note, inner - 2, "dim")[:2]]
+        room = height - 2 - len(notes)
+        lines = self._in_view(sheet, inner, room, known)
+        narrow = [line for _, line, rows in lines if rows == 1]
+        symbols = max(cell_len(line.symbol) for _, line, _ in lines)
+        formulas = max((cell_len(line.formula) for line in narrow), default=0)
+        rows: list[Row] = []
+        for index, line, count in lines:
+            is_chosen = index == self.chosen
+            for row in _rows(line, count, index < known, is_chosen, inner, symbols, formulas):
+                action = explain if is_chosen else partial(self.choose, index)
+                rows.append(inked([*row, Span(" ")], "chosen" * (is_chosen and focused), action))
+        rows = (rows + [[]] * room)[:room] + notes
+        footer = t("lab.line_of", line=self.chosen + 1, lines=len(sheet.shown))
+        return box(
+            rows, width, height, self._tabs(sheet, name), footer, "accent" if focused else "border"
+        )
+
+    def _in_view(
+        self, sheet: Sheet, width: int, room: int, known: int
+    ) -> list[tuple[int, Line, int]]:
+        """The lines that fit, each with its index and the number of rows that it takes."""
+
+        def fitted(index: int) -> tuple[int, Line, int]:
+            tried = []
+            for most, line in _ever_shorter(sheet, sheet.shown[index]):
+                if index >= known or (most > 1 and _needed(line) + cell_len(line.formula) <= width):
+                    return index, line, 1
+                tried.append(line)
+            return index, next((line for line in tried if _needed(line) <= width), tried[-1]), 2
+
+        lines = [fitted(self.chosen)]
+        above, below = range(self.chosen - 1, -1, -1), range(self.chosen + 1, len(sheet.shown))
+        kept = max(0, self.chosen - self._top)
+        for indices in (above[:kept], below, above[kept:]):
+            for index in indices:
+                used = sum(rows for _, _, rows in lines)
+                if used >= room or abs(index - lines[0 if index < self.chosen else -1][0]) > 1:
+                    break
+                if used + (line := fitted(index))[2] > room:
+                    break
+                lines = sorted([*lines, line], key=lambda item: item[0])
+        self._top = lines[0][0]
+        return lines
+
+    def _tabs(self, sheet: Sheet, name: Name) -> Row:
+        tabs: Row = []
+        for phase in PHASES:
+            start = self._start_of(sheet, phase)
+            if start < len(sheet.shown) and PHASE_OF[sheet.shown[start].role] == phase:
+                words, is_here = t(f"why.phase.{phase}"), PHASE_OF[name.role] == phase
+                tab = Span(
+                    f"[{words}]" if is_here else f" {words} ",
+                    "bold" if is_here else "dim",
+                    partial(self.jump, sheet, phase),
+                )
+                tabs += [Span("─", "border"), tab]
+        return tabs[1:]
+
+
+def _tight(line: Line) -> Line:
+    return replace(line, numbers=line.numbers.replace(" × ", "×"))
+
+
+def _ever_shorter(sheet: Sheet, name: Name) -> Iterator[tuple[int, Line]]:
+    for most in (4, 2, 1):
+        line = sheet.line(name, most)
+        yield most, line
+        yield most, _tight(line)
+        if line.formula.count(" + ") < 2:  # no sum worth cutting
+            return
+
+
+def _needed(line: Line) -> int:
+    """The cells that a line takes apart from its formula."""
+    value = max(VALUE_WIDTH, len(number(line.value, fixed=True)))
+    return 2 + cell_len(line.symbol) + cell_len(line.numbers) + value + 9
+
+
+def _rows(
+    line: Line, count: int, is_known: bool, is_chosen: bool, width: int, symbols: int, formulas: int
+) -> list[Row]:
+    """Columns are lined up as far as there is room."""
+    if count == 1 and _needed(line) - cell_len(line.symbol) + symbols + formulas > width:
+        line = _tight(line)
+    spare = width - _needed(line) - cell_len(line.formula) if count == 1 and is_known else width
+    symbol = pad(line.symbol, min(symbols, cell_len(line.symbol) + max(0, spare)))
+    start = [Span("▶ " if is_chosen else "  ", "accent"), Span(symbol, "maths bold"), EQUALS]
+    value = number(line.value, fixed=True) if is_known else "?"
+    end = [EQUALS, Span(value.rjust(VALUE_WIDTH), "bold")]
+    if not is_known:
+        return [spread([*start, Span(line.formula, "maths")], end, width)]
+    if count == 1:
+        spare -= cell_len(symbol) - cell_len(line.symbol)
+        formula = pad(line.formula, min(formulas, cell_len(line.formula) + spare))
+        return [spread([*start, Span(formula, "maths"), EQUALS, Span(line.numbers)], end, width)]
+    second = [Span(" " * (2 + cell_len(symbol))), EQUALS, Span(line.numbers)]
+    return [fit([*start, Span(line.formula, "maths")], width), spread(second, end, width)]

@@ -1,0 +1,1 @@
+"""A lesson on screen. Each kind of page has the module of its own name."""

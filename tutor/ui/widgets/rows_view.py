@@ -1,0 +1,133 @@
+"""The widget that shows styled rows, and sends the terminal only the cells that changed.
+
+Textual repaints whole rows of a widget, which for a shaded plot is some 20 KB a step. So `show`
+writes the changed cells straight to the driver. Whenever Textual does repaint (a resize, a return
+from another screen) it gets the same rows through the Line API, so the two cannot disagree.
+"""
+
+from functools import lru_cache
+from itertools import compress, count, groupby, repeat
+from operator import is_not, itemgetter
+from typing import NamedTuple
+
+from rich.cells import split_graphemes
+from rich.segment import Segment
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tutor.text.rows import Row, Span, cells_in, safe
+from tutor.ui.palette import Codes, Palette
+
+SAVE_CURSOR, RESTORE_CURSOR = "\x1b7", "\x1b[0m\x1b8"
+
+
+class Cell(NamedTuple):
+    character: str
+    """Empty in the second cell of a wide character."""
+    ink: str
+
+
+_cell = lru_cache(maxsize=65536)(Cell)  # equal cells are one object, which is quick to compare
+BLANK = _cell(" ", "")
+
+
+@lru_cache(maxsize=8192)
+def _split(text: str, ink: str) -> tuple[Cell, ...]:
+    text = safe(text).replace("\n", " ")
+    characters = list(text)
+    if not text.isascii() and set(map(cells_in, set(text))) != {1}:
+        spans = split_graphemes(text)[0]
+        characters = [part for start, end, size in spans for part in [text[start:end], ""][:size]]
+    return tuple(map(_cell, characters, repeat(ink)))
+
+
+def _cells(row: Row, width: int) -> list[Cell]:
+    cells: list[Cell] = []
+    for text, ink, _ in row:
+        cells += _split(text, ink)
+    if len(cells) > width and not cells[width].character:
+        cells[width - 1] = BLANK
+    return cells[:width] + [BLANK] * (width - len(cells))
+
+
+class RowsView(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Row] = []
+        self._cells: list[list[Cell]] = []
+        self._palette: Palette | None = None
+        self._width = 0
+
+    def show(self, rows: list[Row], width: int, palette: Palette) -> None:
+        is_same_page = (len(rows), width, palette) == (len(self.rows), self._width, self._palette)
+        old_rows, old = self.rows, self._cells
+        self.rows, self._width, self._palette = rows, width, palette
+        self._cells = [
+            old[y] if is_same_page and row == old_rows[y] else _cells(row, width)
+            for y, row in enumerate(rows)
+        ]
+        driver = self.app._driver
+        if not (is_same_page and driver and self.screen.is_active):
+            self.refresh()
+        elif patch := changes(old, self._cells, palette):
+            driver.write(SAVE_CURSOR + patch + RESTORE_CURSOR)
+            driver.flush()
+
+    def span_at(self, x: int, y: int) -> Span | None:
+        for span in self.rows[y] if 0 <= y < len(self.rows) else ():
+            x -= len(_split(span.text, span.ink))
+            if x < 0:
+                return span
+        return None
+
+    def find(self, ink: str) -> Region | None:
+        """The blank cells in exactly this ink, on the first row that has any."""
+        blank = _cell(" ", ink)
+        for y, cells in enumerate(self._cells):
+            if blank in cells:
+                return Region(cells.index(blank), y, cells.count(blank), 1)
+        return None
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
+
+    def render_line(self, y: int) -> Strip:
+        if self._palette is None or y >= len(self._cells):
+            return Strip.blank(self.size.width, self.rich_style)
+        runs, style = groupby(self._cells[y], itemgetter(1)), self._palette.style
+        segments = [Segment("".join(map(itemgetter(0), run)), style(ink)) for ink, run in runs]
+        return Strip(segments, self._width)
+
+
+@lru_cache(maxsize=4096)
+def _change_pen(pen: Codes, wanted: Codes, is_space: bool) -> tuple[str, Codes]:
+    """The shortest escape sequence from one look to another, and the look that it leaves."""
+    if is_space and wanted.effects == pen.effects == "0":
+        wanted = wanted._replace(text=pen.text)  # a space shows no text colour
+    is_fresh = wanted.effects != pen.effects
+    needed = [code for code, held in zip(wanted, pen, strict=True) if is_fresh or code != held]
+    return f"\x1b[{';'.join(needed)}m" if needed else "", wanted
+
+
+def changes(old: list[list[Cell]], new: list[list[Cell]], palette: Palette) -> str:
+    """The escape sequences that turn one screenful of cells into another."""
+    out: list[str] = []
+    pen, pen_ink = Codes("", "", ""), None
+    for y, (before, after) in enumerate(zip(old, new, strict=True)):
+        cursor = -1
+        for x in compress(count(), map(is_not, before, after)) if before is not after else ():
+            character, ink = after[x]
+            if not character:
+                continue
+            if x != cursor:
+                out.append(f"\x1b[{y + 1};{x + 1}H" if cursor < 0 else f"\x1b[{x + 1}G")
+            if ink != pen_ink:
+                sequence, pen = _change_pen(pen, palette.codes(ink), character == " ")
+                pen_ink = None if character == " " else ink
+                out.append(sequence)
+            out.append(character)
+            cursor = x + cells_in(character)
+    return "".join(out)
