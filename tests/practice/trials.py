@@ -7,7 +7,7 @@ from tests.practice.student import Student
 from tutor.practice.answers import read_number
 from tutor.practice.homework.check import check
 from tutor.practice.homework.file import Homework, answers_in
-from tutor.practice.marking.mark import mark_lines
+from tutor.practice.marking.marker import mark_lines
 from tutor.practice.marking.replay import Place
 from tutor.practice.skills import SKILLS
 from tutor.training.opening import from_keys

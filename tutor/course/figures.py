@@ -285,7 +285,11 @@ def _suitable_panels(figure: Figure) -> list[str]:
         is_coin = setup.experiment.model == "bernoulli"
         own = ["tosses", "likelihood", "log-likelihood"] if is_coin else ["bell", "surface"]
         return panels + own * by_hand
-    panels += ["table", "costs", "outputs"] + ["slope", "check"] * (by_hand and bool(figure.knobs))
+    panels += ["table", "costs", "outputs"] + (
+        ["slope", "check"] if by_hand and bool(figure.knobs) else []
+    )
     if len(setup.sizes) > 2:
-        panels += ["hidden"] + ["shares"] * (setup.sizes[::2] == (1, 1) and len(setup.sizes) == 3)
+        panels += ["hidden"] + (
+            ["shares"] if setup.sizes[::2] == (1, 1) and len(setup.sizes) == 3 else []
+        )
     return panels

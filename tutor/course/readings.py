@@ -12,7 +12,7 @@ from tutor.training.experiment import OptimizerName
 from tutor.training.measure import Evaluator
 from tutor.training.run import REASONS, Run
 from tutor.training.setup import Setup
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.notation import Notation
 from tutor.worked.sheet import sheet_of
 
@@ -27,12 +27,14 @@ def parameter_names(setup: Setup) -> dict[str, tuple[int, str]]:
     """By line id, the place and the symbol of each of the first parameters."""
     notation, sizes = Notation.of(setup), setup.sizes
     names = [
-        Name("old", layer, unit + 1, source)
+        Name(Role.OLD, layer, unit + 1, source)
         for layer in range(1, len(sizes))
         for unit in range(sizes[layer])
         for source in (*range(1, sizes[layer - 1] + 1), 0)
     ][:NAMED_PARAMETERS]
-    return {notation.id(n.to("new")): (setup.index(*n[1:4]), notation.text(n)) for n in names}
+    return {
+        notation.id(n.to(Role.NEW)): (setup.index(*n.parameter), notation.text(n)) for n in names
+    }
 
 
 @np.errstate(all="ignore")

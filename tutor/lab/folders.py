@@ -42,7 +42,7 @@ class Folder:
         except OSError as error:
             raise TutorError("picker.unreadable", file=path, cause=error.strerror) from None
         items.sort(key=lambda item: (not item.is_folder, _natural(item.name)))
-        self.path, self.items = path, [Item("..", True)] * (path != path.parent) + items
+        self.path, self.items = path, ([Item("..", True)] if path != path.parent else []) + items
 
     def toggle_all(self) -> None:
         self.shows_all = not self.shows_all

@@ -138,7 +138,7 @@ class Preview:
         if dataset and column.name == dataset.label and not is_forced:
             self.change(task="values" if dataset.classes else "classes", positive=None)
         else:
-            text = self._without("text", column) + [column.reference] * (not is_forced)
+            text = self._without("text", column) + ([column.reference] if not is_forced else [])
             self.change(**self._same_label(), text=text)
 
     def next_positive(self) -> None:

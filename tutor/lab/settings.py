@@ -13,6 +13,7 @@ import msgspec
 from tutor.data.builtin import DATASETS, GENERATED, builtin
 from tutor.errors import TutorError
 from tutor.lab.session import Lab
+from tutor.models.activations import ACTIVATIONS, JUMPS, SLOPED
 from tutor.practice.answers import read_number
 from tutor.training import experiment as keys
 from tutor.training.samples import INPUTS
@@ -22,7 +23,7 @@ Overrides = dict[str, Any]
 RATES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 10, 30)
 STRENGTHS = (0, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 SHAPES = ("0", "2", "4", "8", "4 4", "8 8", "16 16", "8 8 8", "8 8 8 8 8 8")
-HIDDEN = ("sigmoid", "tanh", "relu", "identity", "step", "sign")
+HIDDEN = (*SLOPED, *JUMPS)
 SWITCH = (False, True)
 
 
@@ -141,7 +142,7 @@ def _model_settings(group: Group) -> None:
         special("hidden", shape, SHAPES, _hidden, "layers.N.units")
         if hidden:
             special("activation", hidden[0], HIDDEN, _activation, "layers.N.activation")
-        special("output", output, get_args(keys.ActivationName), _output, "layers.N.activation")
+        special("output", output, list(ACTIVATIONS), _output, "layers.N.activation")
         special("loss", setup.loss, ("squared", "cross-entropy"), lambda _, v: {"loss": v}, "loss")
     special("notation", setup.notation, ("threshold", "bias"), _notation, "notation")
     is_given = any(layer.weights for layer in experiment.layers)

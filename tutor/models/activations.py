@@ -26,6 +26,14 @@ class Activation:
     low: float = -np.inf
     high: float = np.inf
     steepest: float = 1.0
+    gain: float = 1.0
+    """Multiplies the variance of a layer's first weights, to make up for what it cuts off."""
+    symbol: str = ""
+    """What a figure calls it, if not by its name."""
+    has_corner: bool = False
+    """Whether it has no slope at 0."""
+    is_joint: bool = False
+    """Whether a layer's outputs depend on one another, which only the last layer's may."""
 
     @property
     def is_jump(self) -> bool:
@@ -73,22 +81,34 @@ def through_softmax(a: Array, error: Array) -> Array:
     return a * (error - shared)
 
 
-def jump(name: str, low: float, at_zero: int, tie: float) -> Activation:
+def jump(name: str, low: float, at_zero: int = 1, tie: float = TIE) -> Activation:
     """Step (low = 0) or sign (low = −1). Both are flat, so no error passes back through them."""
 
     def apply(z: Array) -> Array:
         return np.where(z > -tie if at_zero else z >= tie, 1.0, low)
 
-    return Activation(name, apply, lambda a, error: np.zeros_like(a), low, 1, steepest=0)
+    return Activation(
+        name, apply, lambda a, error: np.zeros_like(a), low, 1, steepest=0, has_corner=True
+    )
+
+
+ACTIVATIONS = {
+    each.name: each
+    for each in (
+        jump("step", low=0.0),
+        jump("sign", low=-1.0),
+        Activation("sigmoid", sigmoid, through_sigmoid, 0, 1, steepest=0.25, symbol="σ"),
+        Activation("tanh", np.tanh, through_tanh, -1, 1),
+        Activation("relu", relu, through_relu, low=0, gain=2, symbol="ReLU", has_corner=True),
+        Activation("identity", lambda z: z, lambda a, error: error),
+        Activation("softmax", softmax, through_softmax, 0, 1, steepest=0.25, is_joint=True),
+    )
+}
+JUMPS = tuple(name for name, each in ACTIVATIONS.items() if each.is_jump)
+SLOPED = tuple(name for name, each in ACTIVATIONS.items() if not (each.is_jump or each.is_joint))
+"""Those that can pass an error back through a hidden layer."""
 
 
 def activation(name: str, step_at_zero: int = 1, tie: float = TIE) -> Activation:
-    return {
-        "step": jump("step", 0.0, step_at_zero, tie),
-        "sign": jump("sign", -1.0, step_at_zero, tie),
-        "sigmoid": Activation("sigmoid", sigmoid, through_sigmoid, 0, 1, steepest=0.25),
-        "tanh": Activation("tanh", np.tanh, through_tanh, -1, 1),
-        "relu": Activation("relu", relu, through_relu, low=0),
-        "identity": Activation("identity", lambda z: z, lambda a, error: error),
-        "softmax": Activation("softmax", softmax, through_softmax, 0, 1, steepest=0.25),
-    }[name]
+    usual = ACTIVATIONS[name]
+    return jump(name, usual.low, step_at_zero, tie) if usual.is_jump else usual

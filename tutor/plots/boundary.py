@@ -159,8 +159,10 @@ def _boundary(
 def _marks(setup: Setup, chart: Chart, current: Indices) -> list[Row]:
     marks = regions.sample_legend(setup, chart, current)
     shown = len(drawn_rows(setup)[0])
-    return marks + [[Span(t("plots.some", shown=shown, all=len(setup.x)), "dim")]] * (
-        shown < len(setup.x)
+    return marks + (
+        [[Span(t("plots.some", shown=shown, all=len(setup.x)), "dim")]]
+        if shown < len(setup.x)
+        else []
     )
 
 

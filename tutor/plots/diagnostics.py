@@ -32,11 +32,12 @@ def confusion_plot(
         rows.append([Span(" " + pad(heading, label), "bold"), *marks])
         for true, name in enumerate(names):
             tiles = _tiles(matrix[true], true, cell)[:fitting]
-            more = [Span(" …", "dim")] * (fitting < len(names))
+            more = [Span(" …", "dim")] if fitting < len(names) else []
             blank = [Span(" " * (label + 1)), *(Span(" " * cell, tile.ink) for tile in tiles)]
             numbers = [Span(" "), marker(true), Span(" " + pad(name, label - 2)), *tiles, *more]
             rows += [numbers if line == tall // 2 else blank for line in range(tall)]
-        rows += [[]] * (len(counts) * (len(names) + 2) <= height + 1)
+        if len(counts) * (len(names) + 2) <= height + 1:
+            rows.append([])
     if len(rows) > height + 1:
         rows[height - 1 :] = [[Span(" …", "dim")]]
     return Plot(
@@ -64,7 +65,8 @@ def gradient_plot(sizes: Sequence[float], notes: Sequence[object], width: int, h
         rows.append(
             [Span(" " + pad(name, 9)), Span(bar, "accent"), Span(pad(number(size), 11, right=True))]
         )
-    rows += [[]] * (len(rows) + 5 < height)
+    if len(rows) + 5 < height:
+        rows.append([])
     for note in notes:
         rows += [[Span(" "), *row] for row in wrap(str(note), width - 2, "warn")]
     if not notes:

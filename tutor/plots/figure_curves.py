@@ -10,16 +10,15 @@ from tutor.text.numbers import number, short, subscript
 from tutor.text.rows import Span
 
 HERE = Span("●", "warn bold")
-SYMBOLS = {"sigmoid": "σ", "relu": "ReLU"}
 Z = np.linspace(-6, 6, 61)
 
 
 def _symbol(figure: ActivationFigure) -> str:
-    return SYMBOLS.get(figure.function.name, figure.function.name)
+    return figure.function.symbol or figure.function.name
 
 
 def _is_at_corner(figure: ActivationFigure) -> bool:
-    return figure.number("z") == 0 and figure.function.name in ("step", "relu")
+    return figure.number("z") == 0 and figure.function.has_corner
 
 
 def _tangent(chart: Chart, x: float, y: float, gradient: float) -> None:

@@ -8,6 +8,7 @@ from tutor.plots.chart import marker
 from tutor.text.numbers import number, short, subscript
 from tutor.text.rows import Row, Span, beside, block, pad, spread
 from tutor.training.measure import are_right, classes_of
+from tutor.training.setup import LossKind
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
 NUDGE = 0.01
@@ -89,7 +90,7 @@ def costs(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
         rows = centred(rows, height)
     else:
         rows = beside(*(block(rows[k * tall : (k + 1) * tall], size, tall) for k in range(count)))
-    letter = "L" if setup.is_perceptron else "J" if setup.loss == "cross-entropy" else "ΣE"
+    letter = "L" if setup.is_perceptron else "J" if setup.loss == LossKind.CROSS_ENTROPY else "ΣE"
     title = t("figures.costs", letter=letter, total=number(figure.number("total"), fixed=True))
     wrong = t("figures.wrong", wrong=figure.values()["wrong"]) if setup.levels else ""
     return Panel(rows, title, wrong)

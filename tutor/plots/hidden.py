@@ -4,6 +4,7 @@ import numpy as np
 
 from tutor.i18n import t
 from tutor.models import Array, Indices
+from tutor.models.activations import ACTIVATIONS
 from tutor.models.network import with_dummy
 from tutor.plots import regions
 from tutor.plots.boundary import MOST_BRACKETS, NO_ROWS, drawn_rows
@@ -11,10 +12,8 @@ from tutor.plots.chart import Chart, span_of
 from tutor.plots.plane import Plane, plane_of
 from tutor.plots.regions import Plot, entry
 from tutor.training.setup import Setup
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.notation import Notation
-
-OUTPUT_RANGES = {"sigmoid": (0, 1), "step": (0, 1), "tanh": (-1, 1), "sign": (-1, 1)}
 
 
 @np.errstate(all="ignore")
@@ -29,7 +28,9 @@ def hidden_plot(
     units, depth = seen.shape[1], len(network.layers)
     if units <= 2:
         plane = plane_of(seen, (0, 1)) if units == 2 else _along(seen, np.ones(1))
-        names = [Notation.of(setup).text(Name("out", depth - 1, unit)) for unit in (1, 2)[:units]]
+        names = [
+            Notation.of(setup).text(Name(Role.OUT, depth - 1, unit)) for unit in (1, 2)[:units]
+        ]
         across, up = (*names, "")[:2]
     elif regions.is_multiclass(setup):
         plane = plane_of(seen, None, standardise=False)
@@ -38,7 +39,8 @@ def hidden_plot(
         plane = _along(seen, output.w[0, :-1])
         across = t("plots.along_weights")
         up = t("plots.widest")
-    fixed = OUTPUT_RANGES.get(setup.activations[-2]) if units == 2 else None
+    f = ACTIVATIONS[setup.activations[-2]]
+    fixed = (f.low, f.high) if units == 2 and np.isfinite(f.high - f.low) else None
     x, y = (span_of(fixed or values, 0.1) for values in plane.places.T)
     chart = Chart(width, height, x, y, across, margin=4)
     grid = chart.grid

@@ -17,7 +17,7 @@ from tutor.plots.regions import Plot, entry
 from tutor.text.numbers import number
 from tutor.text.rows import Row, Span, width_of
 from tutor.training.setup import Setup
-from tutor.worked.names import PARAMETER_ROLES, Name
+from tutor.worked.names import PARAMETER_ROLES, Name, Role
 from tutor.worked.notation import Notation
 
 BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # of a cell's 4 × 2 dots
@@ -28,7 +28,7 @@ KnownValue = Callable[[Name], float | None]
 
 def neuron(layer: int, unit: int) -> Name:
     """The input or output of a layer for a step's first sample."""
-    return Name("out", layer, unit, 0, 1) if layer else Name("x", 0, 0, unit, 1)
+    return Name(Role.OUT, layer, unit, 0, 1) if layer else Name(Role.X, 0, 0, unit, 1)
 
 
 def network_line(setup: Setup, value: KnownValue, ink: Callable[[Name], str], width: int) -> Row:
@@ -44,8 +44,8 @@ def network_line(setup: Setup, value: KnownValue, ink: Callable[[Name], str], wi
         row = [Span(lead, "dim"), Span(f"{letter} = ", "maths")]
         for index, name in enumerate(names):
             text = "?" if (known := value(name)) is None else number(round(known, digits))
-            row += [Span(", " * bool(index), "dim"), Span(text, ink(name))]
-        return [*row, Span(", …" * (most < setup.sizes[layer]), "dim")]
+            row += [Span(", " if index else "", "dim"), Span(text, ink(name))]
+        return [*row, Span(", …" if most < setup.sizes[layer] else "", "dim")]
 
     # Hidden values give way first, then the inputs, then the outputs.
     for inputs, hidden, outputs, digits in SHORTENINGS:
@@ -110,7 +110,10 @@ def network_plot(
         return notation.text(name) if len(notation.text(name)) <= room else "○"
 
     widths = [
-        max(len(label(neuron(layer, min(size, MOST_UNITS)))), VALUE_WIDTH * (room >= VALUE_WIDTH))
+        max(
+            len(label(neuron(layer, min(size, MOST_UNITS)))),
+            VALUE_WIDTH if room >= VALUE_WIDTH else 0,
+        )
         for layer, size in enumerate(sizes)
     ]
     heights = [1] * len(sizes)
@@ -157,7 +160,7 @@ def network_plot(
 def _draw_edges(
     grid: Cells, columns: list[NeuronColumn], layers: list[Array], lit: Collection[Name]
 ) -> None:
-    places = {name[1:4] for name in lit if name.role in PARAMETER_ROLES}
+    places = {name.parameter for name in lit if name.role in PARAMETER_ROLES}
     for layer, ((before, after), weights) in enumerate(
         zip(pairwise(columns), layers, strict=True), 1
     ):
@@ -176,9 +179,15 @@ def _draw_edges(
             if weight < 0:  # dashed
                 dash = np.arange(len(rows)) % 3 != 1
                 rows, cells, characters = rows[dash], cells[dash], characters[dash]
-            ink = "faint" if size < 0.25 else f"class{int(weight > 0)}" + " bold" * (size > 0.65)
+            ink = (
+                "faint"
+                if size < 0.25
+                else f"class{int(weight > 0)}" + (" bold" if size > 0.65 else "")
+            )
             grid.characters[start + rows, left + cells] = characters
-            grid.inks[start + rows, left + cells] = grid.ink_number(ink + " reads" * is_lit)
+            grid.inks[start + rows, left + cells] = grid.ink_number(
+                ink + (" reads" if is_lit else "")
+            )
 
 
 def _draw_maps(

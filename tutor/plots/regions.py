@@ -6,6 +6,7 @@ import numpy as np
 
 from tutor.i18n import t
 from tutor.models import Array, Indices
+from tutor.models.activations import JUMPS
 from tutor.plots.chart import MARKERS, SMALL_MARKERS, Chart, interpolation, marker, tints
 from tutor.plots.contour import zero_lines
 from tutor.plots.plotter import Characters, braille
@@ -73,7 +74,7 @@ def class_legend(setup: Setup) -> list[Row]:
     items = [
         entry(marker(k), pad(name, 12).rstrip()) for k, name in enumerate(names[: len(MARKERS)])
     ]
-    return items + [entry("…", t("plots.marks_repeat"))] * (len(names) > len(MARKERS))
+    return items + ([entry("…", t("plots.marks_repeat"))] if len(names) > len(MARKERS) else [])
 
 
 def corners(chart: Chart, coarse: bool = False) -> tuple[Array, Array]:
@@ -108,9 +109,7 @@ def shade(setup: Setup, outputs: Array, height: int) -> Indices:
         return tints(outputs.argmax(axis=0), first - second)
     low, high = output_range(setup)
     lean = (2 * outputs[0] - low - high) / (high - low)
-    return tints(
-        lean >= 0, abs(lean) * (FLAT_TINT if setup.activations[-1] in ("step", "sign") else 1)
-    )
+    return tints(lean >= 0, abs(lean) * (FLAT_TINT if setup.activations[-1] in JUMPS else 1))
 
 
 @np.errstate(all="ignore")
@@ -121,7 +120,7 @@ def outline(setup: Setup, nets: Array, outputs: Array, width: int, height: int) 
         second, first = np.sort(nets, axis=0)[-2:]
         winners = np.unique(nets.argmax(axis=0))[:-1]  # the last one's edge is drawn by the others
         fields = [nets[k] - np.where(nets[k] == first, second, first) for k in winners]
-    elif output in ("step", "sign") or (output, middle) == ("sigmoid", 0.5):
+    elif output in JUMPS or (output, middle) == ("sigmoid", 0.5):
         fields = [nets[0] + setup.tie]  # z is straight where ŷ jumps or saturates
     else:
         fields = [outputs[0] - middle]

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from tutor.errors import TutorError
+from tutor.models.activations import SLOPED
 from tutor.text.numbers import number
 from tutor.worked.expression import (
     Call,
@@ -19,12 +20,10 @@ from tutor.worked.expression import (
     Ref,
     Sum,
     call,
-    evaluate,
     nodes,
-    over,
-    power,
     rewrite,
 )
+from tutor.worked.functions import WORKED_ACTIVATIONS, evaluate
 from tutor.worked.names import Name
 from tutor.worked.printing import Printer
 
@@ -66,7 +65,8 @@ SPELLINGS = {
 GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "η": "eta", "θ": "theta"}
 GREEK |= {"λ": "lambda", "μ": "mu", "π": "pi", "σ": "sigma"}
 FUNCTIONS = {"sigma": "sigmoid", "sigmoid": "sigmoid", "exp": "exp", "ln": "ln", "log": "ln"}
-FUNCTIONS |= {"log10": "lg", "lg": "lg", "sqrt": "sqrt", "tanh": "tanh", "relu": "relu"}
+FUNCTIONS |= {"log10": "lg", "lg": "lg", "sqrt": "sqrt"}
+FUNCTIONS |= {name: name for name in SLOPED if WORKED_ACTIVATIONS[name].function}
 CONSTANTS = {"e": Const(math.e, "e"), "euler": Const(math.e, "e"), "pi": Const(math.pi, "π")}
 
 
@@ -82,6 +82,11 @@ class Reading:
     slack: float = 0.0
     """How far the rounding of its own decimals could have moved arithmetic."""
     arithmetic: str = ""
+
+    @property
+    def decimals(self) -> float:
+        """How many were typed. Arithmetic has no end of them."""
+        return -round(math.log10(self.unit)) if self.unit else math.inf
 
     @property
     def figures(self) -> int:
@@ -102,7 +107,7 @@ def read_number(typed: str) -> Reading:
         text = f"{percent[1]}e-2"
     if (found := PLAIN_NUMBER.fullmatch(text)) and text.count("(") == text.count(")"):
         value = _literal(found[2]).value * (-1 if found[1] == "-" else 1) + 0.0
-        return Reading(value, "−" * (value < 0) + found[2], _unit(found[2]))
+        return Reading(value, ("−" if value < 0 else "") + found[2], _unit(found[2]))
     expr = _parse(text, {})
     value = _checked(expr) + 0.0
     return Reading(value, number(value), 0.0, _slack(expr, value), Printer(str, True)(expr))
@@ -232,15 +237,17 @@ def _built(tree: Any, symbols: Mapping[str, Name], depth: int) -> Expr:
         function = FUNCTIONS[first[1:]]
         is_decimal = function == "lg"
         return (
-            over(call("ln", right), call("ln", Const(10))) if is_decimal else call(function, right)
+            call("divide", call("ln", right), call("ln", Const(10)))
+            if is_decimal
+            else call(function, right)
         )
     left = _built(first, symbols, depth + 1)
     if tree.data in ("add", "subtract"):
         terms = left.items if isinstance(left, Sum) else [left]
         return Sum([*terms, right if tree.data == "add" else Neg(right)])
     if tree.data == "raised":
-        return power(left, Const(2) if right == Const(2, "2") else right)
-    return Product([left, right]) if tree.data == "multiply" else over(left, right)
+        return call("power", left, Const(2) if right == Const(2, "2") else right)
+    return Product([left, right]) if tree.data == "multiply" else call("divide", left, right)
 
 
 def _value(expr: Expr) -> float:

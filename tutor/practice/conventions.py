@@ -1,40 +1,278 @@
-"""Other courses' ways of writing the same work, and what the check assumed."""
+"""Other courses' ways of doing the same work.
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+A convention is named on the lines that its edits explain, or by running the homework again with its
+keys. The setting that the report offers is made from those same keys.
+"""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from tutor.i18n import Message, listed
-from tutor.practice.answers import Reading
-from tutor.practice.marking.closeness import fits
-from tutor.practice.marking.mark import Mark, mark_lines
-from tutor.practice.marking.replay import ROUNDING, Place, Sheets, Value, Work
-from tutor.text.numbers import number
-from tutor.training.setup import Setup, layer_specs
-from tutor.worked.names import Name
+from tutor.practice.edits import (
+    WHOLE,
+    Course,
+    Edit,
+    Site,
+    Slip,
+    calls,
+    double,
+    find,
+    halve,
+    other_reduction,
+    plus_minus,
+    refs,
+    role,
+    without_half,
+    zero,
+)
+from tutor.training.setup import LossKind, Setup
+from tutor.worked.expression import (
+    HALF,
+    TWO,
+    Const,
+    Expr,
+    PartKind,
+    Ref,
+    call,
+    product,
+)
+from tutor.worked.functions import STRICT
+from tutor.worked.likelihood_lines import TWO_PI, N
+from tutor.worked.names import Name, Role
+from tutor.worked.notation import Family
 from tutor.worked.sheet import Sheet
 
-Typed = Mapping[Place, Reading]
-Marks = dict[Place, Mark]
+Keys = Mapping[str, Any]
+
+
+class Convention:
+    def __init__(
+        self,
+        id: str,
+        mistake: str,
+        applies: Callable[[Setup], object],
+        keys: Keys | Callable[[Setup], Keys],
+        *edits: Edit,
+        text: str = "why",
+    ) -> None:
+        """`mistake` is what it would be in a course that did not work this way."""
+        self.id, self.applies, self._keys = id, applies, keys
+        self.slip = Slip(*map(self._where_it_applies, edits), text=text)
+        self.slip.mistake, self.slip.course = mistake, self.course
+
+    def keys(self, setup: Setup) -> Keys:
+        return self._keys(setup) if callable(self._keys) else self._keys
+
+    def course(self, setup: Setup) -> Course:
+        settings = (f"{key} = {json.dumps(value)}" for key, value in self.keys(setup).items())
+        return Course(self.id, ", ".join(settings))
+
+    def _where_it_applies(self, edit: Edit) -> Edit:
+        def when(site: Site) -> object:
+            return (not site.setup or self.applies(site.setup)) and edit.when(site)
+
+        return replace(edit, when=when)
+
+
+def _output(activation: str) -> Callable[[Setup], Keys]:
+    return lambda setup: {f"layers.{len(setup.activations) - 1}.activation": activation}
+
+
+def _by_other_rule(expr: Expr, site: Site) -> Expr:
+    """With labels ±1, y − ŷ is 2y on a mistake: twice the margin rule's step."""
+    if site.role not in (Role.GRAD, Role.CHANGE, Role.LOSS) or find(expr, Role.GRAD):
+        return expr
+    return expr / 2 if site.loss is LossKind.ERROR_RULE else 2 * expr
+
+
+def _has_scale(scale: float) -> Callable[[Setup], bool]:
+    return lambda setup: setup.loss is LossKind.SQUARED and setup.experiment.loss_scale == scale
+
+
+def _mean_over_outputs(scale: int) -> Convention:
+    def divided(expr: Expr, site: Site) -> Expr:
+        return product(TWO if scale == 2 else None, expr) / site.network.sizes[-1]
+
+    return Convention(
+        "outputs",
+        "sum-or-mean",
+        lambda setup: _has_scale(1)(setup) and setup.sizes[-1] > 1,
+        lambda setup: {
+            "loss_scale": 1 if scale == setup.sizes[-1] else round(scale / setup.sizes[-1], 10)
+        },
+        *(Edit(part, divided, lambda site: site.setup) for part in (PartKind.HALF, PartKind.ERROR)),
+        text="outputs",
+    )
+
+
+def _with_orders(expr: Expr, site: Site) -> Expr:
+    n, heads = (site.sheet.value(Name(each)) for each in (Role.N, Role.HEADS))
+    log_orders = math.lgamma(n + 1) - math.lgamma(heads + 1) - math.lgamma(n - heads + 1)
+    if site.role is Role.LOG_LIKELIHOOD:
+        return Const(log_orders, "ln C(n, h)") + expr
+    return Const(math.exp(min(log_orders, 700)), "C(n, h)") * expr
+
+
+def _is_part_of_the_data(setup: Setup) -> bool:
+    return setup.batch < len(setup.samples.train)
+
+
+OTHER_RULE = Edit(WHOLE, _by_other_rule, lambda site: site.output == "sign")
+OTHER_REDUCTION = Edit(PartKind.REDUCE, other_reduction)
+
+# In the order in which they are tried.
+CONVENTIONS = (
+    Convention(
+        "tie_low",
+        "tie-at-zero",
+        lambda setup: setup.jumps and setup.experiment.step_at_zero,
+        {"step_at_zero": 0},
+        Edit(PartKind.ACTIVATION, calls(STRICT)),
+    ),
+    Convention(
+        "tie_high",
+        "tie-at-zero",
+        lambda setup: setup.jumps and not setup.experiment.step_at_zero,
+        {"step_at_zero": 1},
+        Edit(PartKind.ACTIVATION, calls({strict: usual for usual, strict in STRICT.items()})),
+        text="high",
+    ),
+    Convention(
+        "plus_minus",
+        "plus-minus-labels",
+        lambda setup: "step" in setup.activations,
+        _output("sign"),
+        Edit(PartKind.ACTIVATION, calls({"step": "sign", "strict_step": "strict_sign"})),
+        Edit(WHOLE, refs(Role.Y, plus_minus), lambda site: site.output == "step"),
+    ),
+    Convention(
+        "margin",
+        "plus-minus-labels",
+        lambda setup: setup.loss is LossKind.ERROR_RULE,
+        {"train.rule": "margin"},
+        OTHER_RULE,
+        text="rule",
+    ),
+    Convention(
+        "error_rule",
+        "plus-minus-labels",
+        lambda setup: setup.loss is LossKind.MARGIN_RULE,
+        {"train.rule": "error"},
+        OTHER_RULE,
+        text="rule",
+    ),
+    Convention(
+        "zero_one",
+        "plus-minus-labels",
+        # The margin rule always reads its labels as ±1.
+        lambda setup: (
+            setup.activations[-1:] == ("sign",) and setup.loss is not LossKind.MARGIN_RULE
+        ),
+        _output("step"),
+        Edit(PartKind.ACTIVATION, calls({"sign": "step", "strict_sign": "strict_step"})),
+        Edit(WHOLE, refs(Role.Y, lambda name, site: (Ref(name) + 1) / 2), lambda site: site.setup),
+        text="reverse",
+    ),
+    Convention(
+        "no_half",
+        "lost-half",
+        _has_scale(1),
+        {"loss_scale": 2},
+        Edit(PartKind.HALF, without_half),
+        Edit(PartKind.ERROR, double, lambda site: site.is_squared_output),
+    ),
+    Convention(
+        "half",
+        "lost-half",
+        _has_scale(2),
+        {"loss_scale": 1},
+        Edit(PartKind.HALF, halve),
+        Edit(PartKind.ERROR, halve, lambda site: site.setup and site.is_squared_output),
+        text="extra",
+    ),
+    Convention(
+        "mean",
+        "sum-or-mean",
+        lambda setup: setup.batch > 1 and setup.train.reduce == "sum",
+        {"train.reduce": "mean"},
+        OTHER_REDUCTION,
+    ),
+    Convention(
+        "sum",
+        "sum-or-mean",
+        lambda setup: setup.batch > 1 and setup.train.reduce == "mean",
+        {"train.reduce": "sum"},
+        OTHER_REDUCTION,
+    ),
+    _mean_over_outputs(2),
+    _mean_over_outputs(1),
+    Convention(
+        "frozen",
+        "no-offset",
+        lambda setup: not setup.train.freeze_offsets,
+        {"train.freeze_offsets": True},
+        Edit(WHOLE, zero, lambda site: site.role is Role.CHANGE and site.is_offset),
+        text="update",
+    ),
+    Convention("batch", "batch-size", _is_part_of_the_data, {"train.batch": "all"}),
+    Convention(
+        "batch", "batch-size", _is_part_of_the_data, {"train.batch": "all", "train.reduce": "mean"}
+    ),
+    Convention("online", "batch-size", lambda setup: setup.batch > 1, {"train.batch": 1}),
+    Convention(
+        "binomial",
+        "binomial-factor",
+        lambda setup: setup.experiment.model == "bernoulli",
+        {},
+        Edit(WHOLE, _with_orders, role(Role.LIKELIHOOD, Role.LOG_LIKELIHOOD)),
+    ),
+    Convention(
+        "constant",
+        "dropped-constant",
+        lambda setup: setup.experiment.model == "gaussian",
+        {},
+        Edit(
+            WHOLE,
+            lambda expr, site: expr + HALF * N * call("ln", TWO_PI),
+            role(Role.LOG_LIKELIHOOD),
+        ),
+    ),
+    Convention(
+        "unbiased",
+        "variance-n-minus-1",
+        lambda setup: setup.experiment.model == "gaussian",
+        {},
+        Edit(PartKind.DIVISOR, lambda expr, site: expr - 1),
+    ),
+)
+
+
+# A definition changes no later line, so it is accepted as it stands, with a note.
 
 
 def _opposite(sheet: Sheet, name: Name, value: float) -> float | None:
-    return -value if name.role == "error" else None
+    return -value if name.role == Role.ERROR else None
 
 
 def _with_offset(sheet: Sheet, name: Name, value: float) -> float | None:
-    is_apart = name.role == "net" and sheet.notation.family == "book"
-    return value + sheet.value(Name("old", name.layer, name.unit)) if is_apart else None
+    is_apart = name.role == Role.NET and sheet.notation.family == Family.BOOK
+    return value + sheet.value(Name(Role.OLD, name.layer, name.unit)) if is_apart else None
 
 
 def _with_penalty(sheet: Sheet, name: Name, value: float) -> float | None:
-    if name.role != "grad" or not name.source or not (sheet.lines.train.l2 or sheet.lines.train.l1):
+    if (
+        name.role != Role.GRAD
+        or not name.source
+        or not (sheet.lines.train.l2 or sheet.lines.train.l1)
+    ):
         return None
     return value - sheet.evaluate(sheet.lines.penalised(name)) + sheet.value(name)
 
 
 def _zero_label(sheet: Sheet, name: Name, value: float) -> float | None:
-    is_margin = name.role == "out" and sheet.step.setup.loss == "margin"
+    is_margin = name.role == Role.OUT and sheet.step.setup.loss == LossKind.MARGIN_RULE
     return -1.0 if is_margin and not value else None
 
 
@@ -45,142 +283,3 @@ DEFINITIONS: dict[str, Callable[[Sheet, Name, float], float | None]] = {
     "with_penalty": _with_penalty,
     "zero_label": _zero_label,
 }
-
-
-def mark_generously(sheets: Sheets, typed: Typed) -> Marks:
-    """A quantity that is defined another way throughout is accepted, with a note."""
-    marks = mark_lines(sheets, typed)
-    for note, convert in DEFINITIONS.items():
-        converted = {}
-        for place, reading in typed.items():
-            sheet = sheets.sheets[place.step]
-            assert isinstance(sheet, Sheet)
-            if (value := convert(sheet, place.name, reading.value)) is not None:
-                converted[place] = replace(reading, value=value)
-        if not any(marks[place].verdict == "wrong" for place in converted):
-            continue
-        if not _is_promising(sheets, {**typed, **converted}, marks):
-            continue
-        other = mark_lines(sheets, {**typed, **converted})
-        is_spoilt = any(marks[p].verdict == "correct" != other[p].verdict for p in converted)
-        if is_spoilt or _faults(other) >= _faults(marks):
-            continue
-        if note != "opposite" or _is_only_a_definition(sheets, other):
-            typed = {**typed, **converted}
-            marks = other | {
-                place: replace(other[place], note=note)
-                for place in converted
-                if other[place].verdict == "correct"
-            }
-    return marks
-
-
-def _is_promising(sheets: Sheets, typed: Typed, marks: Marks) -> bool:
-    """Whether any line that was not right now is, or follows. Marking afresh takes far longer."""
-    truth, own = Work(sheets), Work(sheets, {p: Value(r.value, ROUNDING) for p, r in typed.items()})
-    faults = (place for place in typed if marks[place].verdict != "correct")
-    return any(fits(typed[place], work.line(place)) for place in faults for work in (truth, own))
-
-
-def _faults(marks: Marks) -> tuple[int, int]:
-    wrong = [mark for mark in marks.values() if mark.verdict == "wrong"]
-    return sum(not mark.slip for mark in wrong), len(wrong)
-
-
-def _is_only_a_definition(sheets: Sheets, marks: Marks) -> bool:
-    """The weights must still go downhill. The book fixes g’s sign, so there they must show it."""
-    updates = [mark for place, mark in marks.items() if place.name.role in ("change", "new")]
-    if any(mark.mistake in ("sign-flipped", "ascent") for mark in marks.values()):
-        return False
-    sheet = next(iter(sheets.sheets.values()))
-    assert isinstance(sheet, Sheet)
-    return sheet.notation.family == "layers" or any(mark.verdict != "wrong" for mark in updates)
-
-
-@dataclass(frozen=True)
-class Rerun:
-    """A convention that changes the course of a run, and so is tried by running it again."""
-
-    mistake: str
-    habit: str
-    overrides: Mapping[str, Any]
-
-    @property
-    def course(self) -> tuple[str, str]:
-        values = (
-            (key, str(value).lower() if value is True else repr(value))
-            for key, value in self.overrides.items()
-        )
-        return self.habit, ", ".join(f"{key} = {value}".replace("'", '"') for key, value in values)
-
-
-def batch_reruns(setup: Setup) -> Iterator[Rerun]:
-    if setup.batch < len(setup.samples.train):
-        yield Rerun("batch-size", "batch", {"train.batch": "all"})
-        yield Rerun("batch-size", "batch", {"train.batch": "all", "train.reduce": "mean"})
-    if setup.batch > 1:
-        yield Rerun("batch-size", "online", {"train.batch": 1})
-
-
-def reruns(setup: Setup) -> Iterator[Rerun]:
-    experiment, train = setup.experiment, setup.train
-    if setup.is_perceptron:
-        at_zero = 1 - experiment.step_at_zero
-        yield Rerun("tie-at-zero", ("tie_low", "tie_high")[at_zero], {"step_at_zero": at_zero})
-        if setup.activations == ("step",):
-            yield Rerun("plus-minus-labels", "plus_minus", {"layers.0.activation": "sign"})
-        rule = ("margin", "margin") if train.rule == "error" else ("error_rule", "error")
-        yield Rerun("plus-minus-labels", rule[0], {"train.rule": rule[1]})
-    if setup.loss == "squared" and experiment.loss_scale in (1, 2):
-        is_halved = experiment.loss_scale == 1
-        yield Rerun("lost-half", "no_half" if is_halved else "half", {"loss_scale": 1 + is_halved})
-    if setup.batch > 1:
-        other = "mean" if train.reduce == "sum" else "sum"
-        yield Rerun("sum-or-mean", other, {"train.reduce": other})
-    if not train.freeze_offsets:
-        yield Rerun("no-offset", "frozen", {"train.freeze_offsets": True})
-    yield from batch_reruns(setup)
-
-
-def assumptions(setup: Setup) -> list[Message]:
-    """Each thing on which courses differ, as this experiment has it."""
-    experiment, train = setup.experiment, setup.train
-
-    def said(key: str, **values: object) -> Message:
-        return Message(f"check.assumed.{key}", **values)
-
-    if experiment.is_likelihood:
-        start = setup.build().values().items()  # type: ignore[attr-defined]
-        point = listed(f"{key} = {number(value)}" for key, value in start)
-        return [said(experiment.model), said("start", point=point), said("ln")]
-    shape = "-".join(map(str, setup.sizes))
-    found = [
-        said(
-            "model",
-            model=Message(f"check.option.{experiment.model}"),
-            shape=shape,
-            activations=listed(setup.activations),
-        )
-    ]
-    found.append(said(setup.notation))
-    found.append(said("online") if setup.batch == 1 else said(train.reduce, count=setup.batch))
-    if setup.loss == "squared":
-        found.append(
-            said(
-                {1.0: "half", 2.0: "no_half"}.get(experiment.loss_scale, "scaled"),
-                scale=number(experiment.loss_scale / 2),
-            )
-        )
-    else:
-        found.append(said(setup.loss))
-    for jump in sorted({"step", "sign"} & set(setup.activations)):
-        value = 1 if experiment.step_at_zero else 0 if jump == "step" else -1
-        found.append(said("tie", function=jump, value=number(value)))
-    found.append(said(train.optimizer, rate=number(setup.rate), momentum=number(train.momentum)))
-    found += [
-        said(key, value=number(getattr(train, key))) for key in ("l2", "l1") if getattr(train, key)
-    ]
-    found += [said("frozen")] * train.freeze_offsets + [said("shuffled")] * (train.order != "given")
-    if any(layer.weights is None for layer in layer_specs(experiment)):
-        found.append(said("random" if setup.start.any() else "zeros"))
-    return found

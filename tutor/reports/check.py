@@ -93,5 +93,6 @@ def as_text(report: Report, reveal: bool, width: int = 80) -> str:
         rows.append(row)
         rows += ([Span(" " * 6), *part] for note in notes for part in wrap(note, width - 6))
     closing = [conclusion(report), *map(str, report.limits if not report.is_right else ())]
-    closing += [t("check.use_reveal")] * bool(report.slips and not reveal)
+    if report.slips and (not reveal):
+        closing.append(t("check.use_reveal"))
     return plain([*rows, [], *(row for text in closing for row in wrap(text, width))])

@@ -13,8 +13,9 @@ from tutor.practice.homework.line_ids import lines_of
 from tutor.text.rows import pad, safe
 from tutor.training.experiment import Experiment
 from tutor.training.run import Run
-from tutor.training.setup import Setup
-from tutor.worked.names import Name
+from tutor.training.setup import LossKind, Setup
+from tutor.worked.names import Name, Role
+from tutor.worked.notation import Family
 from tutor.worked.sheet import Sheet, sheet_of
 
 EXAMPLE: dict[str, Any] = {
@@ -50,17 +51,17 @@ def meaning(sheet: Sheet, name: Name) -> str:
         return t("check.line.lone" if is_lone else f"check.line.{kind}", unit=unit, layer=layer)
 
     if sheet.step.setup.experiment.is_likelihood:
-        what = notation.text(name.to("old")) if layer else ""
-    elif role in ("net", "out", "error") or not layer:
+        what = notation.text(name.to(Role.OLD)) if layer else ""
+    elif role in (Role.NET, Role.OUT, Role.ERROR) or not layer:
         what = neuron(layer, unit)
     elif source:
         what = t("check.line.weight", source=neuron(layer - 1, source), target=neuron(layer, unit))
     else:
         what = t(f"check.line.{sheet.step.setup.notation}", neuron=neuron(layer, unit))
     key = {"book": f"{role}_book", "neuron": f"{role}_book"}.get(notation.family, role)
-    is_special = key == "error_book" or (key == "net_book" and notation.family == "book")
+    is_special = key == "error_book" or (key == "net_book" and notation.family == Family.BOOK)
     words = t(f"check.line.{key if is_special else role}", what=what, sample=sample)
-    if sample and notation.batched and role != "density":
+    if sample and notation.batched and role != Role.DENSITY:
         words = t("check.line.of_sample", words=words, row=int(sheet.step.rows[sample - 1]) + 1)
     return words
 
@@ -91,11 +92,11 @@ def _keys(keys: Mapping[str, Any]) -> Iterator[str]:
 def _layers(setup: Setup, sheet: Sheet) -> Iterator[str]:
     offsets = "thresholds" if setup.notation == "threshold" else "biases"
     for layer, block in enumerate(setup.layers(setup.start), 1):
-        yield from ("", _line("[[layers]]", t("check.keys.layers") * (layer == 1)))
+        yield from ("", _line("[[layers]]", t("check.keys.layers") if layer == 1 else ""))
         yield from _keys({"activation": setup.activations[layer - 1]})
         yield "weights = ["
         for unit, row in enumerate(block[:, :-1].tolist(), 1):
-            ids = [sheet.notation.id(Name("new", layer, unit, at + 1)) for at in range(len(row))]
+            ids = [sheet.notation.id(Name(Role.NEW, layer, unit, at + 1)) for at in range(len(row))]
             yield _line(f"  {_value(row)},", t("check.keys.row", unit=unit, ids=listed(ids)))
         yield "]"
         yield _line(f"{offsets} = {_value(block[:, -1].tolist())}", t(f"check.keys.{offsets}"))
@@ -114,14 +115,15 @@ def homework_file(experiment: Experiment, answers: Mapping[str, Any] | None = No
         if experiment.is_likelihood
         else ["rate", "batch", "reduce", "optimizer", "freeze_offsets"]
     )
-    shown += ["rule"] * setup.is_perceptron
+    if setup.is_perceptron:
+        shown.append("rule")
     train = {key: getattr(setup.train, key) for key in shown} | train
-    if setup.loss == "squared":
+    if setup.loss == LossKind.SQUARED:
         keys |= {"loss": "squared", "loss_scale": experiment.loss_scale}
-    if {"step", "sign"} & set(setup.activations):
+    if setup.jumps:
         keys["step_at_zero"] = experiment.step_at_zero
     if experiment.is_likelihood:
-        start = start or setup.build().values()  # type: ignore[attr-defined]
+        start = start or setup.likelihood().values()
     lines = [*(f"# {line}" for line in t("check.keys.opening").split("\n")), *_keys(keys)]
     for section, content in (("data", data), ("train", train), ("start", start)):
         lines += ["", f"[{section}]", *_keys(content)] if content else []
@@ -130,7 +132,8 @@ def homework_file(experiment: Experiment, answers: Mapping[str, Any] | None = No
     lines += ["", *(f"# {line}" for line in t("check.keys.answers").split("\n")), "[answers]"]
     if answers is not None:
         for section, typed in answers.items():
-            lines += ["", f"[answers.{section}]"] * (section != "1")
+            if section != "1":
+                lines += ["", f"[answers.{section}]"]
             lines += (f"{key} = {_value(text)}" for key, text in typed.items())
         return "\n".join(lines)
     for name in lines_of(sheet)[:MOST_BLANKS]:
@@ -142,4 +145,4 @@ def homework_file(experiment: Experiment, answers: Mapping[str, Any] | None = No
         "",
         _line("[answers.final]", t("check.keys.final")),
     ]
-    return "\n".join(lines + later * (not experiment.is_likelihood))
+    return "\n".join(lines if experiment.is_likelihood else lines + later)

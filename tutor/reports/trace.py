@@ -12,7 +12,7 @@ from tutor.models.likelihoods import Coin, Gaussian
 from tutor.reports.escaping import latex_document, latex_text, markdown_text, spreadsheet_text
 from tutor.text.numbers import latex_number, number, subscript
 from tutor.training.setup import Setup
-from tutor.worked.names import PHASE_OF, Name
+from tutor.worked.names import PHASE_OF, Name, Role
 from tutor.worked.sheet import BaseSheet, Sheet
 
 LISTED_SAMPLES = 12
@@ -36,7 +36,7 @@ def step_json(sheet: Sheet) -> dict[str, Any]:
 
 def heading(sheet: Sheet) -> str:
     rows = (sheet.step.rows[: LISTED_SAMPLES + 1] + 1).tolist()
-    samples = listed([*rows[:LISTED_SAMPLES], *["…"] * (len(rows) > LISTED_SAMPLES)])
+    samples = listed([*rows[:LISTED_SAMPLES], *(["…"] if len(rows) > LISTED_SAMPLES else [])])
     return t("report.step", step=sheet.step.number, count=len(rows), samples=samples)
 
 
@@ -47,13 +47,15 @@ def legend(setup: Setup) -> list[str]:
         for i, name in enumerate(setup.input_names, 1)
         if name not in ("x", f"x{subscript(i)}")
     ]
-    return [listed(names)] * bool(names) + [t("report.standardised")] * setup.experiment.data.scale
+    return ([listed(names)] if names else []) + (
+        [t("report.standardised")] if setup.experiment.data.scale else []
+    )
 
 
 def _worked(sheet: Sheet) -> Iterator[Name]:
     """Every line, but for gradients that the changes are not written with."""
-    has_gradients = any(name.role == "grad" for name in sheet.shown)
-    return (name for name in sheet.names if has_gradients or name.role != "grad")
+    has_gradients = any(name.role == Role.GRAD for name in sheet.shown)
+    return (name for name in sheet.names if has_gradients or name.role != Role.GRAD)
 
 
 def _phases(sheet: Sheet) -> Iterator[tuple[str, Iterable[Name]]]:

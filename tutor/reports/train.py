@@ -17,7 +17,7 @@ from tutor.training.measure import Evaluator, Score
 from tutor.training.run import Run
 from tutor.training.setup import in_own_units
 from tutor.training.verdict import Outcome
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.notation import Notation
 
 
@@ -96,7 +96,7 @@ def _weights(run: Run, width: int) -> list[str]:
     for layer, weights in enumerate(layers, 1):
         for unit, row in enumerate(weights.tolist(), 1):
             names = [
-                Name("old", layer, unit, source % len(row)) for source in range(1, len(row) + 1)
+                Name(Role.OLD, layer, unit, source % len(row)) for source in range(1, len(row) + 1)
             ]
             cells = [
                 f"{notation.text(name)} = {value:.6g}"

@@ -71,7 +71,7 @@ def _spans(inline: "Token", ink: str, follow: Follow | None) -> Iterator[Span]:
             text = text.replace(" ", GLUE) if len(text) <= UNBROKEN else text
             yield Span(text, " ".join([*inks, "maths"]), action)
         elif kind in ("softbreak", "hardbreak"):
-            yield Span("\n" if kind == "hardbreak" else " " * (cell_len(last) < 2))
+            yield Span("\n" if kind == "hardbreak" else (" " if cell_len(last) < 2 else ""))
         elif text:
             yield Span(text, " ".join(inks), action)
             last = text[-1]

@@ -110,7 +110,8 @@ def _joins(before: str, after: str) -> bool:
     """Whether a line may not break between two characters that are in different inks."""
     if before in " \n" or after in " \n":
         return False
-    return after in CLOSING or before in OPENING or cells_in(before) < 2 > cells_in(after)
+    are_narrow = cells_in(before) < 2 and cells_in(after) < 2
+    return are_narrow or after in CLOSING or before in OPENING
 
 
 def block(rows: Sequence[Row], width: int, height: int) -> list[Row]:

@@ -1,8 +1,10 @@
 """The keys of an experiment file, their ranges and their defaults."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
+
+from tutor.models.activations import ACTIVATIONS
 
 MAX_HIDDEN_LAYERS = 6
 MAX_UNITS = 64
@@ -25,7 +27,10 @@ TypedRows = Annotated[
 ]
 
 ModelName = Literal["neuron", "perceptron", "logistic", "network", "bernoulli", "gaussian"]
-ActivationName = Literal["step", "sign", "sigmoid", "tanh", "relu", "identity", "softmax"]
+if TYPE_CHECKING:
+    ActivationName = str
+else:
+    ActivationName = Literal[*ACTIVATIONS]
 InputName = Literal["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"]
 OptimizerName = Literal["sgd", "momentum", "adam", "newton"]
 InitName = Literal["random", "zeros", "small", "uniform"]

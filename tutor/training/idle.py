@@ -10,7 +10,7 @@ from tutor.errors import TutorError
 from tutor.i18n import Message
 from tutor.training.experiment import Data, Experiment
 from tutor.training.overrides import dotted
-from tutor.training.setup import Setup, layer_specs
+from tutor.training.setup import LossKind, Setup, layer_specs
 
 DEFAULTS = Experiment(model="network", data=Data())
 OPTIMIZER_KEYS = {"momentum": "momentum", "beta1": "adam", "beta2": "adam", "epsilon": "adam"}
@@ -60,9 +60,9 @@ def _needs(setup: Setup) -> Iterator[tuple[str, str]]:
             yield "train.batch", "descent"
     if not setup.is_perceptron:
         yield "train.rule", "perceptron"
-    if setup.loss != "squared":
+    if setup.loss != LossKind.SQUARED:
         yield "loss_scale", "squared"
-    if not {"step", "sign"} & set(setup.activations) or setup.loss == "margin":
+    if not setup.jumps or setup.loss == LossKind.MARGIN_RULE:
         yield "step_at_zero", "jump"
     if experiment.model not in ("network", "neuron") or setup.is_perceptron:
         yield "train.target_loss", "network"

@@ -8,12 +8,12 @@ from msgspec import structs
 from tutor.data.dataset import Dataset
 from tutor.errors import TutorError
 from tutor.models import Array
+from tutor.models.activations import JUMPS
 from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_UNITS, Experiment, LayerKeys
 from tutor.training.samples import Samples, load_samples
-from tutor.training.setup import Setup, layer_specs, with_dummy_column
+from tutor.training.setup import LossKind, Setup, layer_specs, with_dummy_column
 
 MAX_STEP_VALUES = 4_000_000  # a step holds several arrays of samples × hidden neurons
-JUMPS = ("step", "sign")
 
 
 def prepare(experiment: Experiment) -> Setup:
@@ -51,7 +51,9 @@ def _likelihood_setup(experiment: Experiment, samples: Samples) -> Setup:
     if any(value is not None for value in foreign) or (start.sigma and start.variance):
         raise TutorError("experiment.start", place="start")
     sizes = (0, 1 if is_coin else 2)
-    return Setup(experiment, samples, x, samples.data.y, sizes, (), "likelihood", "bias", None)
+    return Setup(
+        experiment, samples, x, samples.data.y, sizes, (), LossKind.LIKELIHOOD, "bias", None
+    )
 
 
 def _network_setup(experiment: Experiment, samples: Samples) -> Setup:
@@ -98,14 +100,14 @@ def _output_activation(experiment: Experiment, layer: LayerKeys, data: Dataset) 
     return "identity" if out_of_reach and experiment.loss != "cross-entropy" else "sigmoid"
 
 
-def _loss(experiment: Experiment, output: str) -> str:
+def _loss(experiment: Experiment, output: str) -> LossKind:
     model, loss = experiment.model, experiment.loss
     if model == "perceptron" or (model == "neuron" and output in JUMPS):
-        own, allowed = str(experiment.train.rule), JUMPS
+        own, allowed = LossKind(experiment.train.rule), JUMPS
     elif model == "logistic" or loss == "cross-entropy":
-        own, allowed = "cross-entropy", ("sigmoid", "softmax")
+        own, allowed = LossKind.CROSS_ENTROPY, ("sigmoid", "softmax")
     else:
-        return "squared"
+        return LossKind.SQUARED
     if loss not in (None, own):
         raise TutorError("experiment.own_loss", place="loss", model=model)
     if output not in allowed:
@@ -125,7 +127,7 @@ def _notation(experiment: Experiment, layers: list[LayerKeys]) -> str:
 
 
 def _targets(
-    data: Dataset, output: str, loss: str, layer: LayerKeys
+    data: Dataset, output: str, loss: LossKind, layer: LayerKeys
 ) -> tuple[Array, tuple[float, float] | None]:
     y, classes = data.y, len(data.classes)
     if output == "softmax" and not classes and y.shape[1] == 1:
@@ -147,10 +149,10 @@ def _targets(
         y, levels = np.where(y == 1, 1.0, low), (low, 1.0)
     else:
         levels = None
-    if loss in ("error", "margin") and (levels is None or y.shape[1] > 1):
+    if loss in (LossKind.ERROR_RULE, LossKind.MARGIN_RULE) and (levels is None or y.shape[1] > 1):
         raise TutorError("experiment.two_classes", place="data.y")
     sums_to_one = output != "softmax" or np.allclose(y.sum(axis=1), 1, rtol=0, atol=1e-9)
-    if loss == "cross-entropy" and not (y.min() >= 0 and y.max() <= 1 and sums_to_one):
+    if loss is LossKind.CROSS_ENTROPY and not (y.min() >= 0 and y.max() <= 1 and sums_to_one):
         raise TutorError("experiment.need_classes", place="data.y")
     return y, levels
 
@@ -203,7 +205,7 @@ def _check_training(setup: Setup) -> None:
         raise TutorError("experiment.weight_range", place="layers", most=setup.bound)
     if train.optimizer != "newton":
         return
-    curved = setup.loss == "cross-entropy" or setup.activations in (
+    curved = setup.loss == LossKind.CROSS_ENTROPY or setup.activations in (
         ("identity",),
         ("sigmoid",),
         ("tanh",),

@@ -1,6 +1,7 @@
 """An experiment made ready to run: its arrays, its shape and its first weights."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 from math import sqrt
@@ -9,7 +10,7 @@ import numpy as np
 
 from tutor.data.dataset import Dataset
 from tutor.models import Array, Model, losses
-from tutor.models.activations import TIE, activation
+from tutor.models.activations import ACTIVATIONS, JUMPS, TIE, activation
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.models.network import Network, split_layers
 from tutor.training.experiment import (
@@ -26,6 +27,15 @@ from tutor.training.samples import INPUTS, Samples, load_dataset
 TARGET_SHARE = 0.001
 
 
+class LossKind(StrEnum):
+    SQUARED = "squared"
+    CROSS_ENTROPY = "cross-entropy"
+    LIKELIHOOD = "likelihood"
+    # A perceptron's loss is that of its rule.
+    ERROR_RULE = "error"
+    MARGIN_RULE = "margin"
+
+
 @dataclass(frozen=True, eq=False)
 class Setup:
     experiment: Experiment
@@ -37,8 +47,7 @@ class Setup:
     sizes: tuple[int, ...]
     """The number of inputs, then of each layer's neurons. A coin or a Gaussian has no inputs."""
     activations: tuple[str, ...]
-    loss: str
-    """squared, cross-entropy, likelihood, or a perceptron's rule: error or margin."""
+    loss: LossKind
     notation: str
     levels: tuple[float, float] | None
     """The targets that stand for no and yes. None where targets are not classes."""
@@ -66,7 +75,12 @@ class Setup:
 
     @property
     def is_perceptron(self) -> bool:
-        return self.loss in ("error", "margin")
+        return self.loss in (LossKind.ERROR_RULE, LossKind.MARGIN_RULE)
+
+    @property
+    def jumps(self) -> list[str]:
+        """Its step and sign activations."""
+        return [name for name in ACTIVATIONS if name in self.activations and name in JUMPS]
 
     @property
     def is_large(self) -> bool:
@@ -117,7 +131,7 @@ class Setup:
     @np.errstate(all="ignore")
     def error_size(self) -> float:
         """1 for classes. For measured targets their spread, or if they are all alike, their size."""
-        if self.levels or self.loss != "squared":
+        if self.levels or self.loss != LossKind.SQUARED:
             return 1.0
         y = self.y[self.samples.train]
         spread = sqrt((y - y[0]).var(axis=0).mean())
@@ -128,10 +142,10 @@ class Setup:
     def blind_loss(self) -> float:
         """The mean loss of a model that ignores its inputs, or a like size if that would be 0."""
         y = self.y[self.samples.train]
-        if self.loss == "squared":
+        if self.loss == LossKind.SQUARED:
             variance = y.var(axis=0).mean() if self.levels else self.error_size**2
             return float(self.experiment.loss_scale / 2 * y.shape[1] * (variance or 0.25))
-        if self.loss != "cross-entropy":
+        if self.loss != LossKind.CROSS_ENTROPY:
             return 1.0
         shares = y.mean(axis=0)
         if self.activations[-1] != "softmax":
@@ -145,7 +159,8 @@ class Setup:
             return 0.0
         if self.train.target_loss is not None:
             return self.train.target_loss
-        if not self.levels and self.activations in (("identity",), ("relu",)):
+        is_unbounded = ACTIVATIONS[self.activations[-1]].high == np.inf
+        if not self.levels and len(self.activations) == 1 and is_unbounded:
             return 0.0  # it has one best fit, and anything short of that is another line
         return TARGET_SHARE * self.error_size**2
 
@@ -200,7 +215,11 @@ class Setup:
         return with_dummy_column(self.samples.features(points), self.dummy).T
 
     def build(self, parameters: Array | None = None) -> Model:
-        model = _likelihood(self) if self.experiment.is_likelihood else self.network()
+        is_likelihood = self.experiment.is_likelihood
+        return self.likelihood(parameters) if is_likelihood else self.network(parameters)
+
+    def likelihood(self, parameters: Array | None = None) -> Coin | Gaussian:
+        model = _starting_likelihood(self)
         if parameters is not None:
             model.parameters[:] = parameters
         return model
@@ -210,7 +229,7 @@ class Setup:
         functions = [activation(name, at_zero, self.tie) for name in self.activations]
         if self.is_perceptron:
             loss = losses.perceptron(self.loss, self.tie)
-        elif self.loss == "squared":
+        elif self.loss == LossKind.SQUARED:
             loss = losses.squared(functions[-1], self.experiment.loss_scale)
         else:
             loss = losses.cross_entropy(functions[-1])
@@ -223,7 +242,7 @@ def with_dummy_column(inputs: Array, dummy: float) -> Array:
     return np.column_stack([inputs, np.full(len(inputs), dummy)])
 
 
-def _likelihood(setup: Setup) -> Model:
+def _starting_likelihood(setup: Setup) -> Coin | Gaussian:
     start, x = setup.experiment.start, setup.x
     if setup.experiment.model == "bernoulli":
         return Coin(start.p or 0.5)
@@ -240,7 +259,7 @@ def _first_weights(setup: Setup) -> Array:
     for number, layer in enumerate(layer_specs(setup.experiment)):
         inputs, units = setup.sizes[number : number + 2]
         rng, shape = np.random.default_rng([train.seed, number]), (units, inputs + 1)
-        gain = 2 if setup.activations[number] == "relu" else 1
+        gain = ACTIVATIONS[setup.activations[number]].gain
         spread = {"random": sqrt(gain / inputs), "small": 0.01, "zeros": 0.0, "uniform": 1.0}[init]
         drawn = rng.random(shape) if init == "uniform" else rng.normal(size=shape)
         block = np.round(drawn * spread * train.init_scale, 4) + 0.0  # as the screen shows them

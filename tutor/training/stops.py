@@ -14,7 +14,7 @@ from tutor.training.experiment import MAX_NEWTON_PARAMETERS, MAX_STEPS
 from tutor.training.lines import Lines
 from tutor.training.measure import Evaluator
 from tutor.training.optimizers import adjusted
-from tutor.training.setup import Setup
+from tutor.training.setup import LossKind, Setup
 from tutor.training.step import State
 from tutor.training.symptoms import IMPERFECT, Symptoms
 
@@ -141,7 +141,7 @@ class StopRules:
     @property
     def _can_run_away(self) -> bool:
         setup, train = self.setup, self.setup.train
-        is_logistic = setup.loss == "cross-entropy" and len(setup.activations) == 1
+        is_logistic = setup.loss == LossKind.CROSS_ENTROPY and len(setup.activations) == 1
         return is_logistic and setup.levels is not None and not (train.l1 or train.l2)
 
     def _is_partly_separable(self) -> bool:

@@ -12,6 +12,7 @@ from tutor.i18n import Message
 from tutor.models import Array
 from tutor.models.network import Layer
 from tutor.training.measure import Evaluator, some
+from tutor.training.setup import LossKind
 
 # Shares of the loss that a model has if it ignores its inputs.
 IMPERFECT, POOR = 0.05, 0.4
@@ -124,9 +125,9 @@ class Symptoms:
     def _flat_output(self) -> Iterator[Finding]:
         """Most of the loss is on samples where the output has no slope. Cross-entropy needs none."""
         f, a = self._output.f, self._output.a
-        if self.setup.loss != "squared" or f.is_jump:
+        if self.setup.loss != LossKind.SQUARED or f.is_jump:
             return
-        is_flat = (a * (1 - a) if f.name == "softmax" else f.slope(self._output.z)) < (
+        is_flat = (a * (1 - a) if f.is_joint else f.slope(self._output.z)) < (
             FLAT_SLOPE * f.steepest
         )
         errors = (a - self.evaluator.y) ** 2

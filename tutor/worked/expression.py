@@ -1,11 +1,10 @@
-"""The expression tree of a worked line, and its value."""
+"""The expression tree of a worked line. Build one with operators: out * (1 - out)."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from enum import StrEnum
+from typing import Any, Generic, TypeVar, cast
 
-from tutor.models.activations import TIE
 from tutor.worked.names import Name
 
 T = TypeVar("T")
@@ -29,43 +28,115 @@ class Lazy(Sequence[T], Generic[T]):
         return self._make(self._numbers[index])
 
 
+class PartKind(StrEnum):
+    """The parts of formulas that a mistake can change."""
+
+    WEIGHTED_SUM = "weighted-sum"
+    OFFSET = "offset"
+    ACTIVATION = "activation"
+    HALF = "half"
+    LOG = "log"
+    LOG_LIKELIHOOD = "log-likelihood"
+    SECOND_TERM = "second-term"
+    SLOPE = "slope"
+    ERROR = "error"
+    PATHS = "paths"
+    BACK_WEIGHT = "back-weight"
+    INPUT = "input"
+    RATE = "rate"
+    REDUCE = "reduce"
+    PENALTY = "penalty"
+    MOMENTUM = "momentum"
+    CHANGE = "change"
+    LIKELIHOOD = "likelihood"
+    SPREAD = "spread"
+    DIVISOR = "divisor"
+    INNER_MINUS = "inner-minus"
+    RATIO = "ratio"
+
+
+class Node:
+    """As on paper, a + b + c is one sum of three terms, and a * b * c one product."""
+
+    __slots__ = ()
+
+    def __add__(self, other: "Expr | float") -> "Expr":
+        return Sum((*_operands(self, Sum), _node(other)))
+
+    def __radd__(self, other: float) -> "Expr":
+        return Sum((Const(other), _node(self)))
+
+    def __sub__(self, other: "Expr | float") -> "Expr":
+        return self + Neg(_node(other))
+
+    def __rsub__(self, other: float) -> "Expr":
+        return Const(other) - _node(self)
+
+    def __mul__(self, other: "Expr | float") -> "Expr":
+        return Product((*_operands(self, Product), _node(other)))
+
+    def __rmul__(self, other: float) -> "Expr":
+        return Product((Const(other), _node(self)))
+
+    def __truediv__(self, other: "Expr | float") -> "Expr":
+        return Call("divide", (_node(self), _node(other)))
+
+    def __rtruediv__(self, other: float) -> "Expr":
+        return Const(other) / _node(self)
+
+    def __pow__(self, other: "Expr | float") -> "Expr":
+        return Call("power", (_node(self), _node(other)))
+
+    def __neg__(self) -> "Expr":
+        return Neg(_node(self))
+
+
+def _node(value: Node | float) -> "Expr":
+    return cast("Expr", value) if isinstance(value, Node) else Const(value)
+
+
+def _operands(left: Node, kind: "type[Sum | Product]") -> Sequence["Expr"]:
+    """Only what an operator has just built runs on. A sum that was made whole stays a group."""
+    return left.items if isinstance(left, kind) and type(left.items) is tuple else [_node(left)]
+
+
 @dataclass(frozen=True, slots=True)
-class Const:
+class Const(Node):
     value: float
     text: str = ""
     """How it is written, where that is not its digits: ½, π."""
 
 
 @dataclass(frozen=True, slots=True)
-class Ref:
+class Ref(Node):
     name: Name
 
 
 @dataclass(frozen=True, slots=True)
-class Neg:
+class Neg(Node):
     inner: "Expr"
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Part(Node):
     """Marks a named part of a formula, for a mistake to change. It prints and counts as `inner`."""
 
-    kind: str
+    kind: PartKind
     inner: "Expr"
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(Node):
     items: Sequence["Expr"]
 
 
 @dataclass(frozen=True, slots=True)
-class Product:
+class Product(Node):
     items: Sequence["Expr"]
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(Node):
     function: str
     """A key of FUNCTIONS."""
     items: Sequence["Expr"]
@@ -75,25 +146,9 @@ Expr = Const | Ref | Neg | Part | Sum | Product | Call
 ZERO, ONE, TWO, HALF = Const(0), Const(1), Const(2), Const(0.5, "½")
 
 
-def add(*terms: Expr) -> Expr:
-    return Sum(terms)
-
-
-def minus(left: Expr, right: Expr) -> Expr:
-    return Sum((left, Neg(right)))
-
-
-def times(*factors: Expr | None) -> Expr:
-    """The product of the factors that are not None."""
+def product(*factors: Expr | None) -> Expr:
+    """Of the factors that are not None."""
     return Product([factor for factor in factors if factor is not None])
-
-
-def over(top: Expr, bottom: Expr) -> Expr:
-    return Call("divide", (top, bottom))
-
-
-def power(base: Expr, exponent: Expr = TWO) -> Expr:
-    return Call("power", (base, exponent))
 
 
 def call(function: str, *arguments: Expr) -> Expr:
@@ -102,59 +157,6 @@ def call(function: str, *arguments: Expr) -> Expr:
 
 def signed(sign: float, expr: Expr) -> Expr:
     return expr if sign > 0 else Neg(expr)
-
-
-def _exp(z: float) -> float:
-    return math.inf if z > 709.78 else math.exp(z)
-
-
-def _log_sum_exp(*zs: float) -> float:
-    *others, top = sorted(zs)
-    return top + math.log1p(sum(math.exp(z - top) for z in others))
-
-
-FUNCTIONS: dict[str, Callable[..., float]] = {
-    "divide": lambda top, bottom: top / bottom,
-    "power": math.pow,
-    "exp": _exp,
-    "ln": math.log,
-    "sqrt": math.sqrt,
-    "softplus": lambda z: _log_sum_exp(0, z),
-    "logsumexp": _log_sum_exp,
-    "sigmoid": lambda z: 1 / (1 + _exp(-z)),
-    "tanh": math.tanh,
-    "relu": lambda z: max(z, 0.0),
-    "softmax": lambda z, *zs: math.exp(z - _log_sum_exp(*zs)),
-    # The digit is the experiment's step_at_zero.
-    "step1": lambda z: float(z > -TIE),
-    "step0": lambda z: float(z >= TIE),
-    "sign1": lambda z: 1.0 if z > -TIE else -1.0,
-    "sign0": lambda z: 1.0 if z >= TIE else -1.0,
-    "sgn": lambda w: float((w > 0) - (w < 0)),
-    "positive": lambda z: float(z > 0),
-    "not_positive": lambda z: float(z < TIE),
-}
-
-
-def evaluate(expr: Expr, value_of: Callable[[Name], float]) -> float:
-    """The value, or NaN where there is none."""
-    match expr:
-        case Ref(name):
-            return value_of(name)
-        case Product(items):
-            return math.prod([evaluate(item, value_of) for item in items], start=1.0)
-        case Sum(items):
-            return sum([evaluate(item, value_of) for item in items], 0.0)
-        case Part(_, inner):
-            return evaluate(inner, value_of)
-        case Neg(inner):
-            return -evaluate(inner, value_of)
-        case Const(value):
-            return value
-    try:
-        return FUNCTIONS[expr.function](*(evaluate(item, value_of) for item in expr.items))
-    except (ArithmeticError, ValueError):
-        return math.nan
 
 
 def rewrite(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:

@@ -1,7 +1,7 @@
 """The formulas for a coin and a Gaussian.
 
 L, LL and the estimates are of all the training data, and a sample is numbered by its place there.
-J and its gradient are of the step's samples. Named parts: likelihood, log, reduce, spread, divisor.
+J and its gradient are of the step's samples.
 """
 
 import math
@@ -10,38 +10,32 @@ from functools import cached_property
 
 import numpy as np
 
-from tutor.models.likelihoods import Coin, Gaussian
+from tutor.models.likelihoods import Coin
 from tutor.training.step import Step
 from tutor.worked.expression import (
     HALF,
     ONE,
-    TWO,
     Const,
     Expr,
     Lazy,
-    Neg,
     Part,
+    PartKind,
     Product,
     Ref,
     Sum,
-    add,
     call,
-    minus,
-    over,
-    power,
-    times,
 )
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.network_lines import SATURATED, SHOWN_SAMPLES, ln
 from tutor.worked.update_lines import UpdateLines
 
-N, HEADS, NOW = Ref(Name("n")), Ref(Name("heads")), Ref(Name("now"))
-FIRST = Ref(Name("old", 1, 1))  # the coin’s z, or the Gaussian’s μ
-TWO_PI = times(TWO, Const(math.pi, "π"))
+N, HEADS, NOW = Ref(Name(Role.N)), Ref(Name(Role.HEADS)), Ref(Name(Role.NOW))
+FIRST = Ref(Name(Role.OLD, 1, 1))  # the coin’s z, or the Gaussian’s μ
+TWO_PI = 2 * Const(math.pi, "π")
 
 
 def x(sample: int) -> Expr:
-    return Ref(Name("x", sample=sample))
+    return Ref(Name(Role.X, sample=sample))
 
 
 class LikelihoodLines(UpdateLines):
@@ -59,9 +53,9 @@ class LikelihoodLines(UpdateLines):
         return self.reduced(lambda k: term(x(int(self.places[k - 1]))))
 
     def engine_value(self, name: Name) -> float:
-        if name.role == "x":
+        if name.role == Role.X:
             return float(self.values[0, name.sample - 1])
-        if name.role == "density":
+        if name.role == Role.DENSITY:
             return math.exp(min(-self._losses[name.sample - 1], 709))
         return self._totals[name.role] if name.role in self._totals else super().engine_value(name)
 
@@ -72,94 +66,120 @@ class LikelihoodLines(UpdateLines):
 
     @cached_property
     @np.errstate(all="ignore")
-    def _totals(self) -> dict[str, float]:
-        model, log_l = self.setup.build(self.step.before), -sum(self._losses)
-        assert isinstance(model, Coin | Gaussian)
-        estimates = model.estimates(self.values[0])
-        return estimates | {
-            "n": len(self.rows),
-            "heads": float(self.values.sum()),
-            "now": list(model.values().values())[-1],
-            "loss": self.step.loss,
-            "L": float(np.exp(log_l)),
-            "logL": log_l,
-            "p_hat": estimates.get("p", math.nan),
-            "sigma": math.sqrt(estimates.get("variance", 0)),
+    def _totals(self) -> dict[Role, float]:
+        model, log_l = self.setup.likelihood(self.step.before), -sum(self._losses)
+        estimates = self.setup.estimates
+        totals = {
+            Role.N: len(self.rows),
+            Role.HEADS: float(self.values.sum()),
+            Role.LOSS: self.step.loss,
+            Role.LIKELIHOOD: float(np.exp(log_l)),
+            Role.LOG_LIKELIHOOD: log_l,
+        }
+        if isinstance(model, Coin):
+            return totals | {Role.NOW: model.values()["p"], Role.P_HAT: estimates["p"]}
+        return totals | {
+            Role.NOW: model.values()["sigma"],
+            Role.MEAN: estimates["mean"],
+            Role.VARIANCE: estimates["variance"],
+            Role.SIGMA: math.sqrt(estimates["variance"]),
         }
 
 
 class CoinLines(LikelihoodLines):
+    def builders(self) -> dict[Role, Callable[[Name], Expr]]:
+        return super().builders() | {
+            Role.LIKELIHOOD: self.likelihood_line,
+            Role.LOG_LIKELIHOOD: self.log_likelihood_line,
+            Role.LOSS: self.loss_line,
+            Role.GRAD: self.grad_line,
+            Role.P_HAT: self.p_hat_line,
+        }
+
     def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
-        yield [Name("L"), Name("logL"), Name("loss")]
+        yield [Name(Role.LIKELIHOOD), Name(Role.LOG_LIKELIHOOD), Name(Role.LOSS)]
         yield from self.update_groups(with_gradients=True)
-        yield [Name("p_hat")]
+        yield [Name(Role.P_HAT)]
 
     def _log_chance(self, heads: Expr, tosses: Expr) -> Expr:
-        ln_p, ln_rest = ln(NOW), ln(minus(ONE, NOW))
+        ln_p, ln_rest = ln(NOW), ln(1 - NOW)
         if abs(self.step.before[0]) > SATURATED:
-            ln_p, ln_rest = (Part("log", Neg(call("softplus", z))) for z in (Neg(FIRST), FIRST))
-        return add(times(heads, ln_p), times(minus(tosses, heads), ln_rest))
+            ln_p, ln_rest = (Part(PartKind.LOG, -call("softplus", z)) for z in (-FIRST, FIRST))
+        return heads * ln_p + (tosses - heads) * ln_rest
 
-    def L_line(self, name: Name) -> Expr:
-        return Part("likelihood", times(power(NOW, HEADS), power(minus(ONE, NOW), minus(N, HEADS))))
+    def likelihood_line(self, name: Name) -> Expr:
+        return Part(PartKind.LIKELIHOOD, NOW**HEADS * (1 - NOW) ** (N - HEADS))
 
-    def logL_line(self, name: Name) -> Expr:
+    def log_likelihood_line(self, name: Name) -> Expr:
         return self._log_chance(HEADS, N)
 
     def loss_line(self, name: Name) -> Expr:
-        return Neg(Part("log-likelihood", self.over_step(lambda toss: self._log_chance(toss, ONE))))
+        return -Part(
+            PartKind.LOG_LIKELIHOOD, self.over_step(lambda toss: self._log_chance(toss, ONE))
+        )
 
     def grad_line(self, name: Name) -> Expr:
-        return self.over_step(lambda toss: Part("error", minus(NOW, toss)))
+        return self.over_step(lambda toss: Part(PartKind.ERROR, NOW - toss))
 
     def p_hat_line(self, name: Name) -> Expr:
-        return over(HEADS, N)
+        return HEADS / N
 
 
 class GaussianLines(LikelihoodLines):
+    def builders(self) -> dict[Role, Callable[[Name], Expr]]:
+        return super().builders() | {
+            Role.LIKELIHOOD: self.likelihood_line,
+            Role.LOG_LIKELIHOOD: self.log_likelihood_line,
+            Role.LOSS: self.loss_line,
+            Role.GRAD: self.grad_line,
+            Role.DENSITY: self.density_line,
+            Role.MEAN: self.mean_line,
+            Role.VARIANCE: self.variance_line,
+            Role.SIGMA: self.sigma_line,
+        }
+
     def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
         count = self.size if everything else min(self.size, SHOWN_SAMPLES)
-        yield Lazy(count, lambda sample: Name("density", sample=sample))
-        yield [Name("L"), Name("logL"), Name("loss")]
+        yield Lazy(count, lambda sample: Name(Role.DENSITY, sample=sample))
+        yield [Name(Role.LIKELIHOOD), Name(Role.LOG_LIKELIHOOD), Name(Role.LOSS)]
         yield from self.update_groups(with_gradients=True)
-        yield [Name("mean"), Name("variance"), Name("sigma")]
+        yield [Name(Role.MEAN), Name(Role.VARIANCE), Name(Role.SIGMA)]
 
     def _exponent(self, value: Expr) -> Expr:
-        return over(power(minus(value, FIRST)), times(TWO, Part("spread", power(NOW))))
+        return (value - FIRST) ** 2 / (2 * Part(PartKind.SPREAD, NOW**2))
 
     def _cost(self, value: Expr) -> Expr:
-        return add(call("ln", NOW), times(HALF, call("ln", TWO_PI)), self._exponent(value))
+        return call("ln", NOW) + HALF * call("ln", TWO_PI) + self._exponent(value)
 
     def density_line(self, name: Name) -> Expr:
-        height = call("exp", Neg(self._exponent(x(name.sample))))
-        return over(height, times(Part("spread", NOW), call("sqrt", TWO_PI)))
+        height = call("exp", -self._exponent(x(name.sample)))
+        return height / (Part(PartKind.SPREAD, NOW) * call("sqrt", TWO_PI))
 
-    def L_line(self, name: Name) -> Expr:
+    def likelihood_line(self, name: Name) -> Expr:
         return Part(
-            "likelihood", Product(Lazy(self.size, lambda i: Ref(Name("density", sample=i))))
+            PartKind.LIKELIHOOD,
+            Product(Lazy(self.size, lambda i: Ref(Name(Role.DENSITY, sample=i)))),
         )
 
-    def logL_line(self, name: Name) -> Expr:
+    def log_likelihood_line(self, name: Name) -> Expr:
         if max(map(abs, self._losses)) < 700:
-            return Sum(Lazy(self.size, lambda i: ln(Ref(Name("density", sample=i)))))
-        return Part("log", Neg(Sum(Lazy(self.size, lambda i: self._cost(x(i))))))  # p underflows
+            return Sum(Lazy(self.size, lambda i: ln(Ref(Name(Role.DENSITY, sample=i)))))
+        return Part(PartKind.LOG, -Sum(Lazy(self.size, lambda i: self._cost(x(i)))))  # p underflows
 
     def loss_line(self, name: Name) -> Expr:
-        return Part("log", self.over_step(self._cost))
+        return Part(PartKind.LOG, self.over_step(self._cost))
 
     def grad_line(self, name: Name) -> Expr:
         if name.unit == 1:
-            return self.over_step(lambda value: over(minus(FIRST, value), power(NOW)))
-        return self.over_step(
-            lambda value: minus(ONE, over(power(minus(value, FIRST)), power(NOW)))
-        )
+            return self.over_step(lambda value: (FIRST - value) / NOW**2)
+        return self.over_step(lambda value: 1 - (value - FIRST) ** 2 / NOW**2)
 
     def mean_line(self, name: Name) -> Expr:
-        return over(Sum(Lazy(self.size, x)), N)
+        return Sum(Lazy(self.size, x)) / N
 
     def variance_line(self, name: Name) -> Expr:
-        squares = Sum(Lazy(self.size, lambda i: power(minus(x(i), Ref(Name("mean"))))))
-        return over(squares, Part("divisor", N))
+        squares = Sum(Lazy(self.size, lambda i: (x(i) - Ref(Name(Role.MEAN))) ** 2))
+        return squares / Part(PartKind.DIVISOR, N)
 
     def sigma_line(self, name: Name) -> Expr:
-        return call("sqrt", Ref(Name("variance")))
+        return call("sqrt", Ref(Name(Role.VARIANCE)))

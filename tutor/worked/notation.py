@@ -1,11 +1,12 @@
 """How each model writes its quantities: as an id for files, and as a symbol for people."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import lru_cache
 
 from tutor.text.numbers import subscript, superscript
 from tutor.training.setup import Setup
-from tutor.worked.names import PARAMETER_ROLES, Name
+from tutor.worked.names import PARAMETER_ROLES, Name, Role
 
 LETTERS = {  # the id's word, and the LaTeX, of each letter that is not plain
     "ŷ": ("yhat", r"\hat{y}"),
@@ -30,15 +31,15 @@ LETTERS = {  # the id's word, and the LaTeX, of each letter that is not plain
 }
 # A parameter's other roles: the id's prefix, then the form in text and in LaTeX.
 WRAPPERS = {
-    "old": ("old_", "{0}", "{0}"),
-    "new": ("", "{0}′", "{{{0}}}'"),
-    "change": ("d", "Δ{0}", r"\Delta {0}"),
-    "grad": ("grad_", "∂{1}/∂{0}", r"\partial {1}/\partial {0}"),
-    "last": ("last_d", "Δ₋₁{0}", r"\Delta_{{-1}} {0}"),
-    "old_m": ("old_m_", "m({0})", "m({0})"),
-    "old_v": ("old_v_", "s({0})", "s({0})"),
-    "m": ("m_", "m′({0})", "m'({0})"),
-    "v": ("s_", "s′({0})", "s'({0})"),
+    Role.OLD: ("old_", "{0}", "{0}"),
+    Role.NEW: ("", "{0}′", "{{{0}}}'"),
+    Role.CHANGE: ("d", "Δ{0}", r"\Delta {0}"),
+    Role.GRAD: ("grad_", "∂{1}/∂{0}", r"\partial {1}/\partial {0}"),
+    Role.LAST: ("last_d", "Δ₋₁{0}", r"\Delta_{{-1}} {0}"),
+    Role.OLD_M: ("old_m_", "m({0})", "m({0})"),
+    Role.OLD_V: ("old_v_", "s({0})", "s({0})"),
+    Role.M: ("m_", "m′({0})", "m'({0})"),
+    Role.V: ("s_", "s′({0})", "s'({0})"),
 }
 
 
@@ -76,30 +77,54 @@ class Symbol:
 
 
 SHARED = {
-    "rate": Symbol("η"),
-    "l1": Symbol("λ", (1,)),
-    "l2": Symbol("λ"),
-    "momentum": Symbol("ρ"),
-    "beta1": Symbol("ρ", (1,)),
-    "beta2": Symbol("ρ", (2,)),
-    "epsilon": Symbol("ε"),
-    "t": Symbol("t"),
-    "share": Symbol("t"),
-    "L": Symbol("L"),
-    "logL": Symbol("LL"),
-    "p_hat": Symbol("p̂"),
-    "mean": Symbol("μ̂"),
-    "variance": Symbol("σ̂²"),
-    "sigma": Symbol("σ̂"),
-    "n": Symbol("n"),
-    "heads": Symbol("h"),
+    Role.RATE: Symbol("η"),
+    Role.L1: Symbol("λ", (1,)),
+    Role.L2: Symbol("λ"),
+    Role.MOMENTUM: Symbol("ρ"),
+    Role.BETA1: Symbol("ρ", (1,)),
+    Role.BETA2: Symbol("ρ", (2,)),
+    Role.EPSILON: Symbol("ε"),
+    Role.T: Symbol("t"),
+    Role.SHARE: Symbol("t"),
+    Role.LIKELIHOOD: Symbol("L"),
+    Role.LOG_LIKELIHOOD: Symbol("LL"),
+    Role.P_HAT: Symbol("p̂"),
+    Role.MEAN: Symbol("μ̂"),
+    Role.VARIANCE: Symbol("σ̂²"),
+    Role.SIGMA: Symbol("σ̂"),
+    Role.N: Symbol("n"),
+    Role.HEADS: Symbol("h"),
 }
+
+
+class Family(StrEnum):
+    NEURON = "neuron"
+    LOGISTIC = "logistic"
+    BOOK = "book"
+    """A network with thresholds."""
+    LAYERS = "layers"
+    """A network with biases."""
+    COIN = "coin"
+    GAUSSIAN = "gaussian"
+
+
+FAMILIES = {
+    "neuron": Family.NEURON,
+    "perceptron": Family.NEURON,
+    "logistic": Family.LOGISTIC,
+    "bernoulli": Family.COIN,
+    "gaussian": Family.GAUSSIAN,
+}
+# The letters of a neuron's net input, output and error.
+SINGLE = {Role.NET: "z", Role.OUT: "ŷ", Role.ERROR: "g"}
+LAYERED = {Role.NET: "z", Role.OUT: "a", Role.ERROR: "δ"}
+BOOK_OUTPUT = {Role.NET: "β", Role.OUT: "ŷ", Role.ERROR: "g"}
+BOOK_HIDDEN = {Role.NET: "α", Role.OUT: "b", Role.ERROR: "e"}
 
 
 @dataclass(frozen=True)
 class Notation:
-    family: str
-    """neuron, logistic, book (a network with thresholds), layers (with biases), coin or gaussian."""
+    family: Family
     sizes: tuple[int, ...]
     thresholds: bool
     loss_letter: str
@@ -108,11 +133,16 @@ class Notation:
     @staticmethod
     def of(setup: Setup, samples: int = 1) -> "Notation":
         model, thresholds = setup.experiment.model, setup.notation == "threshold"
-        family = {"perceptron": "neuron", "bernoulli": "coin"}.get(model, model)
-        if family == "network" or (setup.sizes[0] and setup.sizes[-1] > 1):
-            family = "book" if thresholds else "layers"
+        if model == "network" or (setup.sizes[0] and setup.sizes[-1] > 1):
+            family = Family.BOOK if thresholds else Family.LAYERS
+        else:
+            family = FAMILIES[model]
         letter = (
-            "L" if setup.is_perceptron else "E" if family in ("neuron", "book", "layers") else "J"
+            "L"
+            if setup.is_perceptron
+            else "E"
+            if family in (Family.NEURON, Family.BOOK, Family.LAYERS)
+            else "J"
         )
         return Notation(family, setup.sizes, thresholds, letter, samples > 1)
 
@@ -127,23 +157,23 @@ class Notation:
 
     def symbol(self, name: Name) -> Symbol:
         """For any of a parameter's roles, this is the parameter's own symbol."""
-        if name.role == "rate" and name.unit:
+        if name.role == Role.RATE and name.unit:
             return Symbol("η", (name.unit,))
         if name.role in SHARED:
             return SHARED[name.role]
-        if name.role in ("hessian", "inverse"):
-            return Symbol("H" if name.role == "hessian" else "H⁻¹", (name.unit, name.source))
-        if name.role == "loss":
+        if name.role in (Role.HESSIAN, Role.INVERSE):
+            return Symbol("H" if name.role == Role.HESSIAN else "H⁻¹", (name.unit, name.source))
+        if name.role == Role.LOSS:
             return Symbol(self.loss_letter, sample=name.sample)
         if name.role in PARAMETER_ROLES:
             return self._parameter(name)
-        if self.family in ("coin", "gaussian"):
-            now = Symbol("p" if self.family == "coin" else "σ")
-            letter = "x" if name.role == "x" else "p"
-            return now if name.role == "now" else Symbol(letter, (name.sample,))
+        if self.family in (Family.COIN, Family.GAUSSIAN):
+            now = Symbol("p" if self.family == Family.COIN else "σ")
+            letter = "x" if name.role == Role.X else "p"
+            return now if name.role == Role.NOW else Symbol(letter, (name.sample,))
         symbol = self._signal(name)
-        if self.family != "logistic":
-            return replace(symbol, sample=name.sample * self.batched)
+        if self.family != Family.LOGISTIC:
+            return replace(symbol, sample=name.sample if self.batched else 0)
         indexed = replace(symbol, indices=(name.sample, *symbol.indices))
         return indexed if self.batched else replace(symbol, word=indexed.id)
 
@@ -152,33 +182,32 @@ class Notation:
         return name.layer if len(self.sizes) > 3 else 0
 
     def _signal(self, name: Name) -> Symbol:
-        role, is_single = name.role, self.family in ("neuron", "logistic")
+        role, is_single = name.role, self.family in (Family.NEURON, Family.LOGISTIC)
         unit = () if is_single else (name.unit,)
-        if role in ("x", "y"):
-            return Symbol(role, (name.source,) if role == "x" else unit)
-        which = ("net", "out", "error").index(role)
+        if role in (Role.X, Role.Y):
+            return Symbol(role, (name.source,) if role == Role.X else unit)
         if is_single:
-            return Symbol("zŷg"[which])
-        if self.family == "layers":
-            return Symbol("zaδ"[which], unit, name.layer)
+            return Symbol(SINGLE[role])
+        if self.family == Family.LAYERS:
+            return Symbol(LAYERED[role], unit, name.layer)
         if name.layer == len(self.sizes) - 1:
-            return Symbol("βŷg"[which], unit)
-        return Symbol("αbe"[which], unit, self._hidden_layer(name))
+            return Symbol(BOOK_OUTPUT[role], unit)
+        return Symbol(BOOK_HIDDEN[role], unit, self._hidden_layer(name))
 
     def _parameter(self, name: Name) -> Symbol:
         _, layer, unit, source, _ = name
         match self.family:
-            case "coin":
+            case Family.COIN:
                 return Symbol("z")
-            case "gaussian":
+            case Family.GAUSSIAN:
                 return Symbol("μ") if unit == 1 else Symbol("u", word="log_sigma")
-            case "neuron":
+            case Family.NEURON:
                 return Symbol("w", (source,)) if source else Symbol("θ" if self.thresholds else "b")
-            case "logistic" if source:
+            case Family.LOGISTIC if source:
                 return Symbol("θ", (source,))
-            case "logistic":
+            case Family.LOGISTIC:
                 return Symbol("τ") if self.thresholds else Symbol("b", word="bias")
-            case "layers":
+            case Family.LAYERS:
                 return Symbol("w", (unit, source), layer) if source else Symbol("b", (unit,), layer)
         is_output = layer == len(self.sizes) - 1
         weight, offset, layer = ("w", "θ", 0) if is_output else ("v", "γ", self._hidden_layer(name))
@@ -191,6 +220,6 @@ def _written(notation: Notation, name: Name) -> tuple[str, str, str]:
     if name.role not in WRAPPERS:
         return symbol.id, symbol.text, symbol.latex
     prefix, text, latex = WRAPPERS[name.role]
-    is_short = notation.family == "logistic" and name.role == "grad" and name.source
+    is_short = notation.family == Family.LOGISTIC and name.role == Role.GRAD and name.source
     line_id, loss = prefix + (str(name.source) if is_short else symbol.id), notation.loss_letter
     return line_id, text.format(symbol.text, loss), latex.format(symbol.latex, loss)

@@ -5,28 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tutor.text.numbers import latex_number, number
-from tutor.worked.expression import TWO, Call, Const, Expr, Neg, Part, Product, Ref, Sum
+from tutor.worked.expression import TWO, Call, Const, Expr, Neg, Part, PartKind, Product, Ref, Sum
+from tutor.worked.functions import FUNCTIONS
 from tutor.worked.names import Name
 
 SUM, PRODUCT, ATOM = 1, 2, 3  # how tightly a piece of text binds
 GAP = Const(math.nan, "…")
-# Each function in text and in LaTeX. {0} is its first argument, and {total} a sum of exponentials.
-FORMS = {
-    "exp": ("exp({0})", r"\exp({0})"),
-    "ln": ("ln({0})", r"\ln({0})"),
-    "sqrt": ("√({0})", r"\sqrt{{{0}}}"),
-    "softplus": ("ln(1 + exp({0}))", r"\ln(1 + e^{{{0}}})"),
-    "logsumexp": ("ln({total})", r"\ln({total})"),
-    "sigmoid": ("σ({0})", r"\sigma({0})"),
-    "tanh": ("tanh({0})", r"\tanh({0})"),
-    "relu": ("max(0, {0})", r"\max(0, {0})"),
-    "softmax": ("exp({0})/({total})", r"\exp({0})/({total})"),
-    "step": ("step({0})", r"\mathrm{{step}}({0})"),
-    "sign": ("sign({0})", r"\mathrm{{sign}}({0})"),
-    "sgn": ("sgn({0})", r"\mathrm{{sgn}}({0})"),
-    "positive": ("[{0} > 0]", "[{0} > 0]"),
-    "not_positive": ("[{0} ≤ 0]", r"[{0} \le 0]"),
-}
 CONSTANTS_IN_LATEX = {"½": r"\tfrac{1}{2}", "π": r"\pi ", "…": r"\cdots "}
 
 
@@ -86,7 +70,7 @@ class Printer:
     def _sum(self, items: Sequence[Expr]) -> str:
         pieces: list[str] = []
         for item in self._shortened(items, self.most):
-            is_weighted_sum = isinstance(item, Part) and item.kind == "weighted-sum"
+            is_weighted_sum = isinstance(item, Part) and item.kind == PartKind.WEIGHTED_SUM
             while isinstance(item, Part):
                 item = item.inner
             if not pieces:
@@ -113,7 +97,9 @@ class Printer:
                 )
                 is_apart = is_word or factor[0].isdigit() or any(mark in text for mark in marks)
                 joint = (
-                    dot if is_apart or (text[-1] == ")" and factor[0] != "(") else " " * self.latex
+                    dot
+                    if is_apart or (text[-1] == ")" and factor[0] != "(")
+                    else (" " if self.latex else "")
                 )
             text += joint + factor
         return text
@@ -132,6 +118,7 @@ class Printer:
             return base + ("²" if exponent == TWO else f"^{self._bound(exponent, ATOM)}"), ATOM
         summed = {"softmax": expr.items[1:], "logsumexp": expr.items}.get(expr.function, ())
         total = self._sum([Call("exp", [item]) for item in summed])
-        form = FORMS[expr.function.rstrip("01")][self.latex]
+        function = FUNCTIONS[expr.function]
+        form = function.latex if self.latex else function.text
         text = form.format(self(expr.items[0]), total=total)
         return text, PRODUCT if expr.function == "softmax" else ATOM

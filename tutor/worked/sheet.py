@@ -11,9 +11,10 @@ from typing import Protocol, Self
 from tutor.models.activations import TIE
 from tutor.text.numbers import latex_number, near_one, number
 from tutor.training.step import Step
-from tutor.worked.expression import Expr, Lazy, Ref, evaluate, nodes
+from tutor.worked.expression import Expr, Lazy, Ref, nodes
+from tutor.worked.functions import evaluate
 from tutor.worked.likelihood_lines import CoinLines, GaussianLines
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.network_lines import NetworkLines
 from tutor.worked.notation import Notation
 from tutor.worked.printing import Printer
@@ -99,7 +100,7 @@ class BaseSheet:
     def numbers(self, expr: Expr, most: int | None = None, latex: bool = False) -> str:
         def leaf(name: Name) -> str:
             value = self.value(name)
-            if name.role == "out" and (digits := near_one(value)):
+            if name.role == Role.OUT and (digits := near_one(value)):
                 return digits if latex else digits.replace("-", "−")
             return latex_number(value) if latex else number(value)
 
@@ -121,7 +122,7 @@ class Sheet(BaseSheet):
     def __init__(self, lines: UpdateLines) -> None:
         super().__init__()
         self.lines, self.step, self.notation = lines, lines.step, lines.notation
-        self._has_ties = bool({"step", "sign"} & set(lines.setup.activations))
+        self._has_ties = bool(lines.setup.jumps)
 
     @cached_property
     def names(self) -> Sequence[Name]:
@@ -142,7 +143,7 @@ class Sheet(BaseSheet):
         expr = None if from_engine else self.expression(name)
         value = self.lines.engine_value(name) if expr is None else self.evaluate(expr)
         # On paper, 0.1 + 0.2 − 0.3 leaves nothing over. A gradient can truly be that small.
-        is_exact = self.lines.setup.is_perceptron or name.role in ("net", "new")
+        is_exact = self.lines.setup.is_perceptron or name.role in (Role.NET, Role.NEW)
         return 0.0 if self._has_ties and is_exact and abs(value) < tie / 1000 else value
 
 

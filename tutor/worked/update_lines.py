@@ -7,43 +7,45 @@ from tutor.models import Array
 from tutor.training.optimizers import Newton, SafeDescent
 from tutor.training.step import Step
 from tutor.worked.expression import (
-    ONE,
     ZERO,
     Const,
     Expr,
     Lazy,
-    Neg,
     Part,
+    PartKind,
     Ref,
     Sum,
-    add,
     call,
-    minus,
-    over,
-    power,
-    times,
+    product,
 )
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.notation import Notation
 
-RATE = Part("rate", Ref(Name("rate")))
-SETTINGS = ("l1", "l2", "momentum", "beta1", "beta2", "epsilon")
+RATE = Part(PartKind.RATE, Ref(Name(Role.RATE)))
+SETTINGS = (Role.L1, Role.L2, Role.MOMENTUM, Role.BETA1, Role.BETA2, Role.EPSILON)
 
 
 class UpdateLines:
-    """The formulas of one step. A subclass adds a model's own lines, up to its gradient.
-
-    A method called `role_line` builds the formula of each name in that role.
-    """
+    """The formulas of one step. A subclass adds a model's own lines, up to its gradient."""
 
     def __init__(self, step: Step) -> None:
         self.step, self.setup, self.train = step, step.setup, step.setup.train
         self.count = len(step.rows)
         self.notation = Notation.of(self.setup, self.count)
+        self._builders = self.builders()
+
+    def builders(self) -> dict[Role, Callable[[Name], Expr]]:
+        """What builds the formula of each role that is worked out."""
+        return {
+            Role.M: self.m_line,
+            Role.V: self.v_line,
+            Role.CHANGE: self.change_line,
+            Role.NEW: self.new_line,
+        }
 
     def formula(self, name: Name) -> Expr | None:
         """None for a quantity that is given."""
-        build: Callable[[Name], Expr] | None = getattr(self, f"{name.role}_line", None)
+        build = self._builders.get(name.role)
         return build(name) if build else None
 
     def line_groups(self, everything: bool) -> Iterator[Lazy[Name] | list[Name]]:
@@ -58,7 +60,7 @@ class UpdateLines:
     def engine_value(self, name: Name) -> float:
         """What the engine has for a quantity. The given ones have no other source."""
         optimizer = self.step.optimizer
-        if name.role == "rate":
+        if name.role == Role.RATE:
             return (
                 float(optimizer.rates[name.unit - 1])
                 if isinstance(optimizer, SafeDescent)
@@ -66,32 +68,31 @@ class UpdateLines:
             )
         if name.role in SETTINGS:
             return float(getattr(self.train, name.role))
-        if name.role == "t":
+        if name.role == Role.T:
             return optimizer.steps
-        if isinstance(optimizer, Newton) and name.role in ("share", "inverse"):
+        if isinstance(optimizer, Newton) and name.role in (Role.SHARE, Role.INVERSE):
             return (
                 optimizer.share
-                if name.role == "share"
+                if name.role == Role.SHARE
                 else float(optimizer.inverse[name.unit - 1, name.source - 1])
             )
-        return float(self._arrays[name.role][self.setup.index(*name[1:4])])
+        return float(self._arrays[name.role][self.setup.index(*name.parameter)])
 
     @cached_property
-    def _arrays(self) -> dict[str, Array]:
+    def _arrays(self) -> dict[Role, Array]:
         step = self.step
         arrays = {
-            "old": step.before,
-            "grad": step.gradient,
-            "new": step.after,
-            "change": step.after - step.before,
+            Role.OLD: step.before,
+            Role.GRAD: step.gradient,
+            Role.NEW: step.after,
+            Role.CHANGE: step.after - step.before,
         }
-        roles = ("last",) if self.train.optimizer == "momentum" else ("old_m", "old_v")
+        roles = (Role.LAST,) if self.train.optimizer == "momentum" else (Role.OLD_M, Role.OLD_V)
         arrays |= dict(zip(roles, step.state.memory, strict=False))
-        return arrays | dict(zip("mv", step.optimizer.memory, strict=False))
+        return arrays | dict(zip((Role.M, Role.V), step.optimizer.memory, strict=False))
 
-    def parameters(self, role: str, layer: int, per_parameter: tuple[str, ...] = ()) -> Lazy[Name]:
-        """A layer's names in a role, or in several: neuron by neuron, the offset last."""
-        roles = per_parameter or (role,)
+    def parameters(self, layer: int, *roles: Role) -> Lazy[Name]:
+        """A layer's names in these roles: neuron by neuron, the offset last."""
         inputs, units = self.setup.sizes[layer - 1 : layer + 1]
         width = inputs + (not self.train.freeze_offsets)
 
@@ -105,10 +106,12 @@ class UpdateLines:
     def update_groups(self, with_gradients: bool) -> Iterator[Lazy[Name]]:
         layers = range(len(self.setup.sizes) - 1, 0, -1)
         if with_gradients:
-            yield from (self.parameters("grad", layer) for layer in layers)
+            yield from (self.parameters(layer, Role.GRAD) for layer in layers)
         yield from self.curvature_groups()
-        roles = ("m", "v") * (self.train.optimizer == "adam") + ("change", "new")
-        yield from (self.parameters("", layer, roles) for layer in layers)
+        roles = [Role.CHANGE, Role.NEW]
+        if self.train.optimizer == "adam":
+            roles = [Role.M, Role.V, *roles]
+        yield from (self.parameters(layer, *roles) for layer in layers)
 
     def curvature_groups(self) -> Iterator[Lazy[Name]]:
         yield from ()
@@ -119,59 +122,61 @@ class UpdateLines:
     def reduced(self, term: Callable[[int], Expr]) -> Expr:
         """The sum, or the mean, of a term for each sample."""
         total = Sum(Lazy(self.count, term))
-        return Part("reduce", over(total, Const(self.count)) if self.step.divisor > 1 else total)
+        return Part(PartKind.REDUCE, total / Const(self.count) if self.step.divisor > 1 else total)
 
     def penalised(self, name: Name) -> Expr:
         """The gradient that the optimiser is given."""
-        terms: list[Expr] = [Ref(name.to("grad"))]
-        old = Ref(name.to("old"))
+        terms: list[Expr] = [Ref(name.to(Role.GRAD))]
+        old = Ref(name.to(Role.OLD))
         if name.source and self.train.l2:
-            terms.append(Part("penalty", times(Ref(Name("l2")), old)))
+            terms.append(Part(PartKind.PENALTY, Ref(Name(Role.L2)) * old))
         if name.source and self.train.l1:
-            terms.append(Part("penalty", times(Ref(Name("l1")), call("sgn", old))))
+            terms.append(Part(PartKind.PENALTY, Ref(Name(Role.L1)) * call("sgn", old)))
         return ZERO if self.is_frozen(name) else Sum(terms)
 
     def descent(self, name: Name) -> Expr:
         has_own_rate = self.setup.adapts_rate and len(self.step.before) > 1
-        rate = Part("rate", Ref(Name("rate", unit=name.unit))) if has_own_rate else RATE
-        return Neg(times(rate, self.penalised(name)))
+        rate = Part(PartKind.RATE, Ref(Name(Role.RATE, unit=name.unit))) if has_own_rate else RATE
+        return -(rate * self.penalised(name))
 
     def change_line(self, name: Name) -> Expr:
         if self.is_frozen(name):
             return ZERO
         match self.train.optimizer:
             case "momentum":
-                carried = Part("momentum", times(Ref(Name("momentum")), Ref(name.to("last"))))
-                return add(self.descent(name), carried)
+                carried = Part(
+                    PartKind.MOMENTUM, Ref(Name(Role.MOMENTUM)) * Ref(name.to(Role.LAST))
+                )
+                return self.descent(name) + carried
             case "adam":
                 m, v = (
-                    over(Ref(name.to(role)), minus(ONE, power(Ref(Name(decay)), Ref(Name("t")))))
-                    for role, decay in (("m", "beta1"), ("v", "beta2"))
+                    Ref(name.to(role)) / (1 - Ref(Name(decay)) ** Ref(Name(Role.T)))
+                    for role, decay in ((Role.M, Role.BETA1), (Role.V, Role.BETA2))
                 )
-                return Neg(times(RATE, over(m, add(call("sqrt", v), Ref(Name("epsilon"))))))
+                return -(RATE * (m / (call("sqrt", v) + Ref(Name(Role.EPSILON)))))
             case "newton":
                 return self._newton(name)
         return self.descent(name)
 
     def _newton(self, name: Name) -> Expr:
-        row, width = self.setup.index(*name[1:4]) + 1, self.setup.sizes[0] + 1
+        row, width = self.setup.index(*name.parameter) + 1, self.setup.sizes[0] + 1
 
         def term(column: int) -> Expr:
-            other = Name("grad", 1, (column - 1) // width + 1, column % width)
-            return times(Ref(Name("inverse", 0, row, column)), self.penalised(other))
+            other = Name(Role.GRAD, 1, (column - 1) // width + 1, column % width)
+            return Ref(Name(Role.INVERSE, 0, row, column)) * self.penalised(other)
 
-        share = None if self.engine_value(Name("share")) == 1 else Ref(Name("share"))
-        return Neg(times(share, Sum(Lazy(len(self.step.before), term))))
+        share = None if self.engine_value(Name(Role.SHARE)) == 1 else Ref(Name(Role.SHARE))
+        return -product(share, Sum(Lazy(len(self.step.before), term)))
 
-    def _running_mean(self, decay: str, old: Name, latest: Expr) -> Expr:
+    def _running_mean(self, decay: Role, old: Name, latest: Expr) -> Expr:
         kept = Ref(Name(decay))
-        return add(times(kept, Ref(old)), times(minus(ONE, kept), latest))
+        return kept * Ref(old) + (1 - kept) * latest
 
     def m_line(self, name: Name) -> Expr:
-        return self._running_mean("beta1", name.to("old_m"), self.penalised(name))
+        return self._running_mean(Role.BETA1, name.to(Role.OLD_M), self.penalised(name))
 
     def v_line(self, name: Name) -> Expr:
-        return self._running_mean("beta2", name.to("old_v"), power(self.penalised(name)))
+        return self._running_mean(Role.BETA2, name.to(Role.OLD_V), self.penalised(name) ** 2)
 
     def new_line(self, name: Name) -> Expr:
-        return add(Ref(name.to("old")), Part("change", Ref(name.to("change"))))
+        return Ref(name.to(Role.OLD)) + Part(PartKind.CHANGE, Ref(name.to(Role.CHANGE)))

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from tutor.i18n import t
+from tutor.training.setup import LossKind
 from tutor.training.stops import FLAT
-from tutor.worked.expression import ONE, Const, Expr, Neg, Ref, minus, over, signed, times
-from tutor.worked.names import Name
+from tutor.worked.expression import ONE, Const, Expr, Ref, product, signed
+from tutor.worked.names import Name, Role
 from tutor.worked.network_lines import NetworkLines
+from tutor.worked.notation import Family
 from tutor.worked.sheet import Line, Sheet
 
 NUDGE = 1e-5
-DERIVATIVES = ("error", "grad", "m", "v", "change", "new")
+DERIVATIVES = (Role.ERROR, Role.GRAD, Role.M, Role.V, Role.CHANGE, Role.NEW)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ def why(sheet: Sheet, name: Name, most: int | None = 6) -> Why:
     if isinstance(sheet.lines, NetworkLines):
         whole, links = _chain(sheet, sheet.lines, name)
         chain = f"{whole} = " + " · ".join(symbol for symbol, _ in links)
-        for symbol, expr in [*links, (whole, times(*(Const(sheet.evaluate(e)) for _, e in links)))]:
+        for symbol, expr in [
+            *links,
+            (whole, product(*(Const(sheet.evaluate(e)) for _, e in links))),
+        ]:
             formula = sheet.symbols(expr, most) if symbol != whole or len(links) == 1 else ""
             factors.append(
                 Line("", symbol, formula, sheet.numbers(expr, most), sheet.evaluate(expr))
@@ -65,29 +70,32 @@ def explanation(sheet: Sheet, name: Name) -> str:
     """A few sentences on what the line does."""
     setup, role, family = sheet.step.setup, name.role, sheet.notation.family
     is_output = name.layer == len(setup.sizes) - 1
-    keys = [role]
+    keys: list[str] = [role]
     match role:
-        case "net":
-            keys = ["net_apart" if family == "book" else f"net_{setup.notation}"]
-        case "out":
+        case Role.NET:
+            keys = ["net_apart" if family == Family.BOOK else f"net_{setup.notation}"]
+        case Role.OUT:
             keys = [f"out_{setup.activations[name.layer - 1]}"]
-        case "loss":
+        case Role.LOSS:
             keys = [f"loss_{setup.loss}"]
-        case "error":
+        case Role.ERROR:
             keys = [f"error_{setup.loss}" if is_output else "error_hidden"]
-            keys += ["error_sign"] * (family != "layers")
-        case "grad" if setup.experiment.is_likelihood:
+            if family != Family.LAYERS:
+                keys.append("error_sign")
+        case Role.GRAD if setup.experiment.is_likelihood:
             keys = [f"grad_{family}"]
-        case "grad":
-            keys += ["dummy_" + setup.notation] * (not name.source)
-        case "change":
+        case Role.GRAD:
+            if not name.source:
+                keys.append("dummy_" + setup.notation)
+        case Role.CHANGE:
             is_rule = setup.is_perceptron and setup.train.optimizer == "sgd"
             keys = [f"change_{setup.loss if is_rule else setup.train.optimizer}"]
             if setup.adapts_rate:
                 keys.append(f"auto_rate_{family}")
-            keys += ["dummy_" + setup.notation] * (not name.source and bool(setup.sizes[0]))
+            if not name.source and bool(setup.sizes[0]):
+                keys.append("dummy_" + setup.notation)
             keys += [key for key in ("l2", "l1") if name.source and getattr(setup.train, key)]
-    if role in ("grad", "change") and len(sheet.step.rows) > 1:
+    if role in (Role.GRAD, Role.CHANGE) and len(sheet.step.rows) > 1:
         keys.append(f"batch_{setup.train.reduce}")
     return t("common.space").join(t(f"why.long.{key}") for key in keys)
 
@@ -95,56 +103,56 @@ def explanation(sheet: Sheet, name: Name) -> str:
 def remark(sheet: Sheet, name: Name) -> str:
     """One short sentence on what the line's value means in this step."""
     setup, value, symbol = sheet.step.setup, sheet.value(name), sheet.notation.text(name)
-    key, way = name.role, "up" if value > 0 else "down" if value < 0 else "still"
+    key, way = str(name.role), "up" if value > 0 else "down" if value < 0 else "still"
     match name.role:
-        case "out" if name.layer < len(setup.activations):
+        case Role.OUT if name.layer < len(setup.activations):
             key = "hidden"
-        case "out" if setup.is_perceptron:
+        case Role.OUT if setup.is_perceptron:
             wrong = sheet.step.errors[0, name.sample - 1]
             is_tie = wrong and value == sheet.step.y[0, name.sample - 1]
             key = "on_line" if is_tie else "wrong" if wrong else "right"
-        case "error":
+        case Role.ERROR:
             assert isinstance(sheet.lines, NetworkLines)
             key = "error_" + (
                 "still" if not value else "down" if value * sheet.lines.sign > 0 else "up"
             )
-        case "change" if setup.is_perceptron and not value:
+        case Role.CHANGE if setup.is_perceptron and not value:
             key = "no_input" if sheet.step.errors.any() else "no_update"
-        case "grad" if 0 < abs(value) < FLAT * len(sheet.step.rows):
+        case Role.GRAD if 0 < abs(value) < FLAT * len(sheet.step.rows):
             key = "grad_flat"
-        case "grad" | "change":
+        case Role.GRAD | Role.CHANGE:
             key = f"{name.role}_{way}"
-    parameter = sheet.notation.text(name.to("old")) if name.role in DERIVATIVES[1:] else ""
+    parameter = sheet.notation.text(name.to(Role.OLD)) if name.role in DERIVATIVES[1:] else ""
     return t(f"why.short.{key}", symbol=symbol, parameter=parameter)
 
 
 def _chain(sheet: Sheet, lines: NetworkLines, name: Name) -> tuple[str, list[tuple[str, Expr]]]:
     """The derivative of one sample's loss, and its links. For a parameter, the first sample's."""
     text, setup, sample = sheet.notation.text, lines.setup, name.sample or 1
-    neuron = Name("out", name.layer, name.unit, 0, sample)
-    loss = text(Name("loss", sample=sample * (lines.count > 1)))
-    out, net, slope = text(neuron), text(neuron.to("net")), lines.slope(neuron) or ONE
+    neuron = Name(Role.OUT, name.layer, name.unit, 0, sample)
+    loss = text(Name(Role.LOSS, sample=sample if lines.count > 1 else 0))
+    out, net, slope = text(neuron), text(neuron.to(Role.NET)), lines.slope(neuron) or ONE
 
     def ratio(top: str, bottom: str) -> str:
         return f"∂{top}/∂{bottom}"
 
-    is_entropy = setup.loss == "cross-entropy"
+    is_entropy = setup.loss == LossKind.CROSS_ENTROPY
     if name.layer < lines.depth:
         links = [
             (ratio(loss, out), signed(lines.sign, lines.paths(neuron))),
             (ratio(out, net), slope),
         ]
     elif setup.activations[-1] == "softmax" or (is_entropy and lines.is_saturated):
-        links = [(ratio(loss, net), signed(lines.sign, lines.error_line(neuron.to("error"))))]
+        links = [(ratio(loss, net), signed(lines.sign, lines.error_line(neuron.to(Role.ERROR))))]
     else:
         scale, miss = setup.experiment.loss_scale, lines.miss(neuron, 1)
-        first = times(Const(scale) if scale != 1 else None, miss)
+        first = product(Const(scale) if scale != 1 else None, miss)
         if is_entropy:
-            first = over(miss, times(Ref(neuron), minus(ONE, Ref(neuron))))
+            first = miss / (Ref(neuron) * (1 - Ref(neuron)))
         links = [(ratio(loss, out), first), (ratio(out, net), slope)]
-    if name.role == "error":
+    if name.role == Role.ERROR:
         return ratio(loss, net), links
-    parameter = text(name.to("old"))
+    parameter = text(name.to(Role.OLD))
     if name.source:
         return ratio(loss, parameter), [
             *links,
@@ -155,7 +163,7 @@ def _chain(sheet: Sheet, lines: NetworkLines, name: Name) -> tuple[str, list[tup
     links = [(symbol.replace(f"∂{net}", f"∂{inside}"), expr) for symbol, expr in links]
     return ratio(loss, parameter), [
         *links,
-        (ratio(inside, parameter), ONE if setup.dummy > 0 else Neg(ONE)),
+        (ratio(inside, parameter), ONE if setup.dummy > 0 else -ONE),
     ]
 
 
@@ -163,19 +171,19 @@ def _chain(sheet: Sheet, lines: NetworkLines, name: Name) -> tuple[str, list[tup
 def _check(sheet: Sheet, name: Name) -> Check:
     step, setup, text = sheet.step, sheet.step.setup, sheet.notation.text
     x, y, divisor, direction = step.x, step.y, step.divisor, 1.0
-    if name.role == "error":  # nudging the offset nudges this sample's net input
+    if name.role == Role.ERROR:  # nudging the offset nudges this sample's net input
         assert isinstance(sheet.lines, NetworkLines)
         x, y = x[:, name.sample - 1, None], y[:, name.sample - 1, None]
-        divisor, direction, nudged = 1, setup.dummy, text(name.to("net"))
-        loss = text(Name("loss", sample=name.sample * (len(step.rows) > 1)))
+        divisor, direction, nudged = 1, setup.dummy, text(name.to(Role.NET))
+        loss = text(Name(Role.LOSS, sample=name.sample if len(step.rows) > 1 else 0))
         derivative, by_formula = f"∂{loss}/∂{nudged}", sheet.lines.sign * sheet.value(name)
     else:
-        nudged, derivative = text(name.to("old")), text(name.to("grad"))
-        by_formula = sheet.value(name.to("grad"))
+        nudged, derivative = text(name.to(Role.OLD)), text(name.to(Role.GRAD))
+        by_formula = sheet.value(name.to(Role.GRAD))
 
     def loss_at(shift: float) -> float:
         model = setup.build(step.before)
-        model.parameters[setup.index(*name[1:4])] += shift * direction
+        model.parameters[setup.index(*name.parameter)] += shift * direction
         return float(model.losses(x, y).sum()) / divisor
 
     return Check(derivative, nudged, NUDGE, loss_at(NUDGE), loss_at(-NUDGE), by_formula)

@@ -103,7 +103,7 @@ class Some:
 
     def __str__(self) -> str:
         shown = [brief(str(item)) for item in self.items[: self.most]]
-        return listed(shown) + "…" * (len(self.items) > self.most)
+        return listed(shown) + ("…" if len(self.items) > self.most else "")
 
 
 def as_list(given: object) -> list[object]:

@@ -327,7 +327,9 @@ class Reader:
         order = {key: position for position, key in enumerate(sorted(spellings))}
         positions = {cell: order[key] for cell, key in keys.items() if key in order}
         values = np.array([positions.get(cell, np.nan) for cell in cells], dtype=float)
-        notes = (Message("table.merged", name=column.name, words=Some(merged, 3)),) * bool(merged)
+        notes = (
+            (Message("table.merged", name=column.name, words=Some(merged, 3)),) if merged else ()
+        )
         words = tuple(spellings[key] for key in order)
         return replace(column, values=values, words=words, notes=notes)
 

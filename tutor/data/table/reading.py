@@ -271,7 +271,8 @@ def _inputs(
         else:
             x[:, len(names)] = values
             names.append(column.name)
-        constant += [column.name] * bool(values.min() == values.max())
+        if values.min() == values.max():
+            constant.append(column.name)
     if levels:
         notes.append(Message("table.one_hot", names=Some(c.name for c in levels), count=width))
     if constant:

@@ -6,7 +6,7 @@ from tutor.i18n import Message
 from tutor.practice.exercises.exercise import Exercise, Numeric
 from tutor.practice.marking.replay import is_long
 from tutor.worked.expression import ZERO
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.network_lines import NetworkLines
 from tutor.worked.sheet import Sheet
 
@@ -26,13 +26,13 @@ def exercise_on(sheet: Sheet) -> Exercise:
     if len(asked) < 2:  # any parameter's new value can be asked, given its change
         asked += [name for name in _first_parameters(sheet) if name not in asked][: 2 - len(asked)]
     if len(asked) > MOST_QUESTIONS:
-        asked = [name for name in asked if name.role != "new"][-MOST_QUESTIONS:]
+        asked = [name for name in asked if name.role != Role.NEW][-MOST_QUESTIONS:]
     prompt = [Message("prompts.step", step=sheet.step.number)]
     return Exercise(prompt, [Numeric(name) for name in asked], sheet)
 
 
 def _first_parameters(sheet: Sheet) -> list[Name]:
-    return list(sheet.lines.parameters("new", len(sheet.step.setup.sizes) - 1)[:2])
+    return list(sheet.lines.parameters(len(sheet.step.setup.sizes) - 1, Role.NEW)[:2])
 
 
 def _is_workable(sheet: Sheet, name: Name) -> bool:
@@ -49,29 +49,29 @@ def _largest(sheet: Sheet, names: list[Name]) -> Name:
 
 def _update(sheet: Sheet, change: Name) -> list[Name]:
     if sheet.lines.train.optimizer == "adam":
-        return [change.to("grad"), change.to("m"), change.to("new")]
+        return [change.to(Role.GRAD), change.to(Role.M), change.to(Role.NEW)]
     has_gradient = not is_long(sheet.expression(change) or ZERO, MOST_TERMS) and any(
-        name.role == "grad" for name in sheet.reads(change)
+        name.role == Role.GRAD for name in sheet.reads(change)
     )
-    return [*[change.to("grad")] * has_gradient, change, change.to("new")]
+    return [*([change.to(Role.GRAD)] if has_gradient else []), change, change.to(Role.NEW)]
 
 
 def _network_thread(sheet: Sheet, lines: NetworkLines) -> list[Name]:
     def neurons(layer: int) -> list[Name]:
-        return [Name("error", layer, unit + 1, 0, 1) for unit in range(lines.sizes[layer])]
+        return [Name(Role.ERROR, layer, unit + 1, 0, 1) for unit in range(lines.sizes[layer])]
 
     def weight(neuron: Name) -> Name:
         sources = range(1, lines.sizes[neuron.layer - 1] + 1)
-        return _largest(sheet, [Name("change", neuron.layer, neuron.unit, at) for at in sources])
+        return _largest(sheet, [Name(Role.CHANGE, neuron.layer, neuron.unit, at) for at in sources])
 
     top = _largest(sheet, neurons(lines.depth))
     if lines.depth == 1:
-        errors = [top] * lines.has_errors
-        return [top.to("net"), top.to("out"), *errors, *_update(sheet, weight(top))]
+        errors = [top] if lines.has_errors else []
+        return [top.to(Role.NET), top.to(Role.OUT), *errors, *_update(sheet, weight(top))]
     below = _largest(sheet, neurons(lines.depth - 1))
-    return [top.to("out"), top, below, *_update(sheet, weight(below))[:2]]
+    return [top.to(Role.OUT), top, below, *_update(sheet, weight(below))[:2]]
 
 
 def _other_thread(sheet: Sheet) -> list[Name]:
-    change = Name("change", 1, 1)
-    return [Name("loss"), *_update(sheet, change)]
+    change = Name(Role.CHANGE, 1, 1)
+    return [Name(Role.LOSS), *_update(sheet, change)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from tutor.i18n import Message
 from tutor.practice.marking.replay import Place, Sheets
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.sheet import BaseSheet, Sheet
 
 
@@ -93,12 +93,12 @@ class Exercise:
         lines = [line for name in asked or self.asked for line in self.working(name)]
         read = {name for line in lines for name in sheet.reads(line)} | set(self.also_given)
         names = sorted(
-            read - live, key=lambda n: (_group(n), n.role != "x", n.role, n.source == 0, n)
+            read - live, key=lambda n: (_group(n), n.role != Role.X, n.role, n.source == 0, n)
         )
         return [list(group) for _, group in groupby(names, _group)]
 
 
 def _group(name: Name) -> tuple[int, int]:
-    if name.role in ("x", "y"):
+    if name.role in (Role.X, Role.Y):
         return 0, name.sample if name.source or name.unit else 0
-    return (1, name.layer) if name.role == "old" else (2, 0)
+    return (1, name.layer) if name.role == Role.OLD else (2, 0)

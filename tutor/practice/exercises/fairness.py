@@ -5,10 +5,12 @@ from collections.abc import Collection
 from itertools import combinations
 from random import Random
 
+from tutor.models.activations import JUMPS
 from tutor.practice.exercises.exercise import Exercise
 from tutor.practice.marking.closeness import SPREAD, differ
 from tutor.practice.marking.replay import Applied, Place, Value, Work
 from tutor.practice.mistakes import MISTAKES
+from tutor.worked.names import Role
 
 APART = 2.5e-4  # more than two in the fourth decimal
 NUDGE = 1e-4
@@ -55,4 +57,4 @@ def exposed(exercise: Exercise, mistakes: Collection[str]) -> set[str] | None:
 
 def _is_whole(exercise: Exercise, place: Place) -> bool:
     line = exercise.sheets.line(place)
-    return line.role in COUNTS or (line.role == "out" and line.output in ("step", "sign"))
+    return line.role in COUNTS or (line.role == Role.OUT and line.output in JUMPS)

@@ -13,7 +13,8 @@ from tutor.practice.exercises.exercise import Choice, Derivation, Exercise, Nume
 from tutor.practice.exercises.formulas import mark_formula, read_derivation, typed_form
 from tutor.practice.marking.closeness import fits
 from tutor.practice.marking.feedback import explain
-from tutor.practice.marking.mark import Mark, mark_lines
+from tutor.practice.marking.mark import Mark
+from tutor.practice.marking.marker import mark_lines
 from tutor.practice.marking.replay import ROUNDING, Place, Value, Work
 from tutor.practice.mistakes import MISTAKES
 from tutor.practice.skills import SKILLS
@@ -21,12 +22,13 @@ from tutor.progress import review, unfinished
 from tutor.progress.store import Store
 from tutor.progress.unfinished import Attempt
 from tutor.text.numbers import number
+from tutor.worked.names import Role
 
 PAGES = {
-    "net": "feed-forward/forward",
-    "out": "feed-forward/forward",
-    "error": "backprop/output-error",
-    "grad": "gradient-descent/gradient",
+    Role.NET: "feed-forward/forward",
+    Role.OUT: "feed-forward/forward",
+    Role.ERROR: "backprop/output-error",
+    Role.GRAD: "gradient-descent/gradient",
 }
 
 
@@ -98,7 +100,7 @@ class Quiz:
     @property
     def question(self) -> Question:
         """The present question; at the end, the last."""
-        return self.exercise.questions[self.index - self.finished]
+        return self.exercise.questions[-1 if self.finished else self.index]
 
     @property
     def page(self) -> str:

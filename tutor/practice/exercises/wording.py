@@ -3,7 +3,7 @@
 from tutor.i18n import listed, t
 from tutor.practice.exercises.exercise import Choice, Derivation, Exercise, Numeric, Question
 from tutor.text.numbers import number
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.sheet import BaseSheet, Sheet
 from tutor.worked.why import explanation
 
@@ -20,7 +20,7 @@ def equation(sheet: BaseSheet, name: Name) -> str:
 
 def worked_line(sheet: BaseSheet, name: Name, with_value: bool = True) -> str:
     line = sheet.line(name)
-    value = [number(line.value)] * with_value
+    value = [number(line.value)] if with_value else []
     return " = ".join(dict.fromkeys([line.symbol, line.formula, line.numbers, *value]))
 
 
@@ -40,8 +40,8 @@ def question_text(exercise: Exercise, question: Question) -> str:
         return t(
             "prompts.ask.formula", symbol=text(name), symbols=listed(map(text, question.using))
         )
-    role = "steepness" if name.role == "slope" and name.layer else name.role
-    parameter = text(name.to("old")) if role in ("new", "change") else ""
+    role = "steepness" if name.role == Role.SLOPE and name.layer else name.role
+    parameter = text(name.to(Role.OLD)) if role in (Role.NEW, Role.CHANGE) else ""
     return t(f"prompts.ask.{role}", symbol=text(name), parameter=parameter)
 
 
@@ -56,7 +56,7 @@ def hints(exercise: Exercise, question: Question) -> list[str]:
         idea = str(exercise.hints[name])
     else:
         assert isinstance(sheet, Sheet)
-        changes = [other for other in names if other.role == "change"]
+        changes = [other for other in names if other.role == Role.CHANGE]
         idea = explanation(sheet, changes[0] if changes else name)
     formulas = (f"{line.symbol} = {line.formula}" for line in map(sheet.line, names))
     numbers = (worked_line(sheet, other, with_value=other != name) for other in names)

@@ -7,17 +7,21 @@ from dataclasses import dataclass, replace
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
 from tutor.practice.answers import Reading
-from tutor.practice.conventions import Rerun, assumptions, batch_reruns, mark_generously, reruns
+from tutor.practice.conventions import CONVENTIONS, Convention
+from tutor.practice.homework.assumptions import assumptions
 from tutor.practice.homework.file import FINAL, Answer, Homework
 from tutor.practice.homework.line_ids import LineIds, folded
 from tutor.practice.marking.closeness import fits
+from tutor.practice.marking.definitions import mark_generously
 from tutor.practice.marking.feedback import explain
 from tutor.practice.marking.mark import Mark
 from tutor.practice.marking.replay import Place, Sheets, Work
 from tutor.practice.mistakes import MISTAKES
 from tutor.training.overrides import changed
 from tutor.training.run import REASONS, Run
-from tutor.worked.names import PHASES, Name
+from tutor.training.setup import Setup
+from tutor.worked.names import PHASES, Name, Role
+from tutor.worked.notation import Family
 from tutor.worked.sheet import Sheet, sheet_of
 
 TRACEABLE = 500  # products in one step through which a slip is followed
@@ -87,26 +91,32 @@ def check(homework: Homework) -> Report:
     setup = checker.run.setups[0]
     is_small = len(setup.x) * len(setup.start) <= RERUN_SIZE
     if is_small and (has_final or (faults and not faults[0].mark.course)):
-        for rerun in (reruns if has_final else batch_reruns)(setup):
-            if _is_right_under(rerun, homework):
-                lines = [_as_convention(line, rerun) for line in lines]
+        # One with edits would have been named on the lines of a step.
+        unseen = (each for each in CONVENTIONS if has_final or not each.slip.edits)
+        for convention in unseen:
+            if _is_right_under(convention, setup, homework):
+                lines = [_as_convention(line, convention, setup) for line in lines]
                 break
     return Report(assumptions(setup), lines, [*homework.notes, *checker.limits])
 
 
-def _is_right_under(rerun: Rerun, homework: Homework) -> bool:
+def _is_right_under(convention: Convention, setup: Setup, homework: Homework) -> bool:
+    if not (convention.applies(setup) and (keys := convention.keys(setup))):
+        return False
     try:
-        other = replace(homework, experiment=changed(homework.experiment, rerun.overrides))
+        other = replace(homework, experiment=changed(homework.experiment, keys))
         return Checker(other, most_steps=RERUN_STEPS).is_all_near()
     except TutorError:
         return False
 
 
-def _as_convention(line: Marked, rerun: Rerun) -> Marked:
+def _as_convention(line: Marked, convention: Convention, setup: Setup) -> Marked:
     if line.mark.verdict not in ("wrong", "follows"):
         return line
-    slip = MISTAKES[rerun.mistake].slips[0]
-    return replace(line, mark=Mark("wrong", line.mark.expected, "again", slip, course=rerun.course))
+    course = convention.course(setup)
+    return replace(
+        line, mark=Mark("wrong", line.mark.expected, "again", convention.slip, course=course)
+    )
 
 
 class Checker:
@@ -145,7 +155,7 @@ class Checker:
     def ids(self, step: int) -> LineIds:
         sheet = self.sheet(step)
         key = sheet.notation, len(sheet.step.rows), sheet.step.state.events
-        rows = sheet.step.rows.tobytes() if sheet.notation.family == "logistic" else b""
+        rows = sheet.step.rows.tobytes() if sheet.notation.family == Family.LOGISTIC else b""
         if (key, rows) not in self._ids:
             self._ids[key, rows] = LineIds(sheet)
         return self._ids[key, rows]
@@ -161,7 +171,7 @@ class Checker:
         step = answer.step or self._end
         names = self.ids(step).find(answer.id)
         if answer.step == FINAL:
-            names = [name for name in names if name.role in ("new", *PHASES["estimate"])]
+            names = [name for name in names if name.role in (Role.NEW, *PHASES["estimate"])]
         if not names:
             raise self._unknown(answer, step)
         return names
@@ -179,14 +189,18 @@ class Checker:
         name = min(free, key=lambda name: abs(sheet.value(name) - value))
         start = self.homework.experiment.start
         has_start = start.p or (start.mean is not None and (start.sigma or start.variance))
-        if name.role in ("L", "logL", "density") and not has_start:
+        if name.role in (Role.LIKELIHOOD, Role.LOG_LIKELIHOOD, Role.DENSITY) and not has_start:
             raise TutorError(f"check.no_start.{self.model}", place=f"answers.{answer.key}")
         filed[Place(step, name)] = answer
 
     def _unknown(self, answer: Answer, step: int) -> TutorError:
         place, ids, setup = f"answers.{answer.key[:60]}", self.ids(step).ids, self.run.setups[0]
         if answer.step == FINAL:
-            known = [*(key for key, name in ids.items() if name.role == "new"), "epochs", "updates"]
+            known = [
+                *(key for key, name in ids.items() if name.role == Role.NEW),
+                "epochs",
+                "updates",
+            ]
             return TutorError(
                 "check.unknown_final", place=place, remedy=suggestion(answer.id, known[-30:])
             )
@@ -196,7 +210,7 @@ class Checker:
                 return TutorError("check.other_sample", place=place, count=setup.batch)
         if here := self.ids(step).from_other_notation(answer.id):
             return TutorError(f"check.other_notation.{setup.notation}", place=place, id=here)
-        plain = [key for key, name in ids.items() if name.role not in ("grad", "change")]
+        plain = [key for key, name in ids.items() if name.role not in (Role.GRAD, Role.CHANGE)]
         is_plain = not answer.id.lower().startswith(("grad", "d"))
         near = sorted(plain if is_plain else ids, key=lambda key: key[0] != answer.id[:1].lower())
         return TutorError(
@@ -230,7 +244,7 @@ class Checker:
             steps = list(range(1, steps[-1] + 1))
         live = None
         if self.size > TRACEABLE:
-            roles = {"new": ("change", "grad"), "change": ("grad",)}
+            roles = {Role.NEW: (Role.CHANGE, Role.GRAD), Role.CHANGE: (Role.GRAD,)}
             near = (Place(s, n.to(role)) for s, n in places for role in roles.get(n.role, ()))
             live = {*places, *near}
         if (live or len(steps) < steps[-1]) and not self.limits:
@@ -265,7 +279,7 @@ class Checker:
             if answer.step != FINAL:
                 lines.append(Marked(answer, mark, self.model, sheet, place.name))
                 continue
-            if mark.verdict == "wrong" and place.name.role == "new" and not is_explained:
+            if mark.verdict == "wrong" and place.name.role == Role.NEW and not is_explained:
                 mark = Mark("wrong", mark.expected, "final")
             lines.append(Marked(answer, mark, self.model))
         return lines

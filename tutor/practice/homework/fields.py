@@ -8,10 +8,10 @@ from typing import Any
 
 from tutor.errors import TutorError
 from tutor.i18n import Message, t, topic
+from tutor.models.activations import JUMPS, SLOPED
 from tutor.practice.answers import read_number
 
 MODELS = ("network", "perceptron", "logistic", "neuron", "bernoulli", "gaussian")
-SMOOTH = ("sigmoid", "tanh", "relu", "identity")
 LOSSES: dict[str, dict[str, Any]] = {
     "whole": {"loss_scale": 2},
     "cross-entropy": {"loss": "cross-entropy"},
@@ -62,25 +62,27 @@ def fields(model: str, texts: Texts) -> list[Field]:
     found = [Field("x", "1 0.5"), Field("y", "1"), choice("notation", *notations)]
     depth = choice("depth", "1", "2", "3", "0")
     hidden = int(depth.text(texts)) if model == "network" else 0
-    found += [depth] * (model == "network")
+    if model == "network":
+        found.append(depth)
     for number in range(1, hidden + 1):
         layer = Message("check.layer.hidden", number=number if hidden > 1 else "")
-        found += _layer(str(number), layer, SMOOTH, "0.2 -0.4; 0.7 0.3", "0.1 -0.2")
+        found += _layer(str(number), layer, SLOPED, "0.2 -0.4; 0.7 0.3", "0.1 -0.2")
     activations = {
-        "network": (*SMOOTH, "softmax"),
-        "perceptron": ("step", "sign"),
-        "neuron": (*SMOOTH, "step", "sign"),
+        "network": (*SLOPED, "softmax"),
+        "perceptron": JUMPS,
+        "neuron": (*SLOPED, *JUMPS),
     }
     layer_name = Message("check.layer.output") if model == "network" else ""
     found += _layer("output", layer_name, activations.get(model, ()), "0.6 -0.9", "0.4")
     if model == "perceptron":
         found.append(choice("rule", "error", "margin"))
-    if texts.get("activation output", "step" * (model == "perceptron")) in ("step", "sign"):
+    if texts.get("activation output", "step" if model == "perceptron" else "") in JUMPS:
         found.append(choice("step_at_zero", "high", "low"))
     elif model != "logistic":
         found.append(choice("loss", "half", "whole", "cross-entropy"))
     found += [Field("rate", "0.1"), choice("batch", "one", "sum", "mean")]
-    found += [Field("momentum"), Field("l2")] * (model != "perceptron")
+    if model != "perceptron":
+        found += [Field("momentum"), Field("l2")]
     return [*found, choice("frozen", "updated", "fixed")]
 
 

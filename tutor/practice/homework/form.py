@@ -16,7 +16,7 @@ from tutor.training.experiment import Experiment
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
 from tutor.watching import Job, Pending
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.sheet import Sheet, sheet_of
 
 MODEL, STEP = choice("model", *MODELS), Field("step", "1")
@@ -59,7 +59,7 @@ class Form:
 
     @property
     def rows(self) -> list[Field | Blank]:
-        steps = [STEP] * (self.model not in ("bernoulli", "gaussian"))
+        steps = [STEP] if self.model not in ("bernoulli", "gaussian") else []
         return [MODEL, *fields(self.model, self.page.texts), *steps, *self.blanks]
 
     def text(self, row: Field | Blank) -> str:
@@ -151,6 +151,7 @@ class Form:
         ids = LineIds(self.sheet).ids
         self._ids |= set(ids)
         self.blanks = [
-            Blank(key, name) for key, name in ids.items() if step != FINAL or name.role == "new"
+            Blank(key, name) for key, name in ids.items() if step != FINAL or name.role == Role.NEW
         ]
-        self.blanks += [Blank("epochs"), Blank("updates")] * (step == FINAL)
+        if step == FINAL:
+            self.blanks += [Blank("epochs"), Blank("updates")]

@@ -8,19 +8,19 @@ from dataclasses import replace
 from functools import cached_property
 
 from tutor.practice.answers import GREEK
-from tutor.worked.names import PARAMETER_ROLES, Name
-from tutor.worked.notation import WRAPPERS
+from tutor.worked.names import PARAMETER_ROLES, Name, Role
+from tutor.worked.notation import WRAPPERS, Family
 from tutor.worked.sheet import Sheet
 
 MOST_SAMPLES = 300  # of a larger batch, only the first few have ids
 OTHER_WORDS = {
-    "loss": ("loss", "cost", "E", "J", "L"),
-    "L": ("likelihood",),
-    "logL": ("lnL", "ll", "log_likelihood", "loglik", "ℓ"),
-    "p_hat": ("p", "p̂"),
-    "mean": ("mu", "mu_hat", "μ̂"),
-    "variance": ("var", "sigma2", "sigma^2", "sigma_squared", "σ̂²"),
-    "sigma": ("sd", "std", "sigma_hat", "σ̂"),
+    Role.LOSS: ("loss", "cost", "E", "J", "L"),
+    Role.LIKELIHOOD: ("likelihood",),
+    Role.LOG_LIKELIHOOD: ("lnL", "ll", "log_likelihood", "loglik", "ℓ"),
+    Role.P_HAT: ("p", "p̂"),
+    Role.MEAN: ("mu", "mu_hat", "μ̂"),
+    Role.VARIANCE: ("var", "sigma2", "sigma^2", "sigma_squared", "σ̂²"),
+    Role.SIGMA: ("sd", "std", "sigma_hat", "σ̂"),
 }
 
 
@@ -31,7 +31,7 @@ def lines_of(sheet: Sheet) -> list[Name]:
     if sheet.lines.train.freeze_offsets:
         sizes = sheet.step.setup.sizes
         offsets = [(layer, unit + 1) for layer in layers for unit in range(sizes[layer])]
-        names += [Name(role, *at) for at in offsets for role in ("grad", "change", "new")]
+        names += [Name(role, *at) for at in offsets for role in (Role.GRAD, Role.CHANGE, Role.NEW)]
     return names
 
 
@@ -50,7 +50,7 @@ class LineIds:
         self.sheet, self.names = sheet, lines_of(sheet)
         self.order = {name: index for index, name in enumerate(self.names)}
         self.ids = {sheet.notation.id(name): name for name in self.names}
-        self._has_doubles = sheet.notation.family in ("logistic", "gaussian")
+        self._has_doubles = sheet.notation.family in (Family.LOGISTIC, Family.GAUSSIAN)
         """Whether a spelling can have two honest readings: a sample's place or its row, μ′ or μ̂."""
 
     @cached_property
@@ -66,8 +66,8 @@ class LineIds:
         found: dict[str, dict[Name, None]] = defaultdict(dict)
         for spelling, names in self._spellings.items():
             found[folded(spelling)] |= names
-        if self.sheet.notation.family == "book" and not self.sheet.notation.batched:
-            found["e1"][Name("loss")] = found["ek"][Name("loss")] = None  # E₁, the book's Eₖ
+        if self.sheet.notation.family == Family.BOOK and not self.sheet.notation.batched:
+            found["e1"][Name(Role.LOSS)] = found["ek"][Name(Role.LOSS)] = None  # E₁, the book's Eₖ
         return found
 
     def find(self, key: str) -> list[Name]:
@@ -75,12 +75,14 @@ class LineIds:
         if key in self.ids and not self._has_doubles:
             return [self.ids[key]]
         found = list(self._spellings.get(key) or self._folded.get(folded(key), {}))
-        return found if len(found) == 1 or self._has_doubles or Name("loss") in found else []
+        return found if len(found) == 1 or self._has_doubles or Name(Role.LOSS) in found else []
 
     def from_other_notation(self, key: str) -> str | None:
         """The id here of a line that was named as if thresholds were biases, or the reverse."""
         notation = self.sheet.notation
-        family = {"book": "layers", "layers": "book"}.get(notation.family, notation.family)
+        family = {Family.BOOK: Family.LAYERS, Family.LAYERS: Family.BOOK}.get(
+            notation.family, notation.family
+        )
         other = replace(notation, family=family, thresholds=not notation.thresholds)
         found = (own for own, name in self.ids.items() if folded(other.id(name)) == folded(key))
         return next(found, None)
@@ -88,27 +90,33 @@ class LineIds:
     def _aliases(self, line_id: str, name: Name) -> Iterator[str]:
         notation, step = self.sheet.notation, self.sheet.step
         if not name.sample:
-            taken = {*self.ids} if name.role == "loss" else set()
-            taken |= {"L"} if notation.family == "logistic" else set()  # its likelihood
+            taken = {*self.ids} if name.role == Role.LOSS else set()
+            taken |= {"L"} if notation.family == Family.LOGISTIC else set()  # its likelihood
             yield from (word for word in OTHER_WORDS.get(name.role, ()) if word not in taken)
-        if notation.family == "logistic" and name.role in PARAMETER_ROLES:
+        if notation.family == Family.LOGISTIC and name.role in PARAMETER_ROLES:
             words = [f"{stem}{name.source}" for stem in ("theta_", "w_", "beta_")]
-            words += ["b"] * (not name.source) + [str(name.source)] * (name.role == "grad")
+            words += (["b"] if not name.source else []) + (
+                [str(name.source)] if name.role == Role.GRAD else []
+            )
             is_threshold = notation.thresholds and not name.source
             yield from (WRAPPERS[name.role][0] + w for w in (["theta"] if is_threshold else words))
-        elif name.role in ("net", "out", "error"):
+        elif name.role in (Role.NET, Role.OUT, Role.ERROR):
             stem = line_id.partition("_")[0]
-            if notation.family == "logistic":
+            if notation.family == Family.LOGISTIC:
                 yield f"{stem}_{step.rows[name.sample - 1] + 1}"
-                yield from [line_id.replace(stem, "p", 1)] * (name.role == "out")
-            if notation.family == "book" and stem == "b":
+                yield from [line_id.replace(stem, "p", 1)] if name.role == Role.OUT else []
+            if notation.family == Family.BOOK and stem == "b":
                 yield line_id.replace(stem, "h", 1)
-            if notation.family == "layers" and name.role == "out" and name.layer == len(step.nets):
+            if (
+                notation.family == Family.LAYERS
+                and name.role == Role.OUT
+                and name.layer == len(step.nets)
+            ):
                 yield line_id.replace(stem, "yhat", 1)
-                yield from ["yhat"] * (len(step.rows) == 1 == notation.sizes[-1])
+                yield from ["yhat"] if len(step.rows) == 1 == notation.sizes[-1] else []
             if len(step.rows) == 1 == notation.sizes[name.layer]:
                 yield from (stem, f"{stem}_1")
-        elif notation.family == "neuron" and name.role in PARAMETER_ROLES and not name.source:
+        elif notation.family == Family.NEURON and name.role in PARAMETER_ROLES and not name.source:
             yield WRAPPERS[name.role][0] + ("threshold" if notation.thresholds else "bias")
-        elif notation.family == "book" and name.layer and notation.sizes[name.layer] == 1:
+        elif notation.family == Family.BOOK and name.layer and notation.sizes[name.layer] == 1:
             yield line_id.removesuffix("_1")

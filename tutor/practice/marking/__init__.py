@@ -1,1 +1,1 @@
-"""Whether a typed number is right, and if not, what gives it. Start at `mark`."""
+"""Whether a typed number is right, and if not, what gives it. Start at `marker`."""

@@ -23,7 +23,7 @@ def has_every_digit(reading: Reading, value: float) -> bool:
 
 def tolerance(reading: Reading, expected: Value) -> float:
     """The last digit may be rounded, or from the third decimal on just cut off."""
-    return reading.unit * (0.999 if reading.unit < 10 * FINE else 0.5) + SPREAD * expected.noise
+    return reading.unit * (0.999 if reading.decimals >= 3 else 0.5) + SPREAD * expected.noise
 
 
 def fits(reading: Reading, expected: Value) -> bool:

@@ -21,7 +21,8 @@ def explain(mark: Mark, typed: str, with_numbers: bool = True) -> str:
     sentences = [_reason(mark, with_numbers)]
     if with_numbers or not mark.course:
         sentences.insert(0, _what_was_done(mark, typed, with_numbers))
-        sentences += [t("marks.some_courses")] * bool(mark.course)
+        if mark.course:
+            sentences.append(t("marks.some_courses"))
     if mark.also and not with_numbers:
         titles = listed(
             t("marks.quoted", text=t(f"mistakes.{other}.title")) for other in mark.also[:3]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from tutor.practice.answers import Reading
 from tutor.practice.marking.closeness import differ
 from tutor.practice.marking.replay import ROUNDING, Applied, Carry, Place, Value, Work
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 
 
 class LearnerWork:
@@ -22,7 +22,7 @@ class LearnerWork:
         """From the learner's earlier lines, with the digits that they may have kept unwritten."""
         self.written = Work(self.sheets, self._written)
         """From those lines exactly as typed."""
-        self.coarse = Work(self.sheets, self._meant, carry=Carry(2, ("out",), only_noise=True))
+        self.coarse = Work(self.sheets, self._meant, carry=Carry(2, (Role.OUT,), only_noise=True))
         self.habit, self.written_habit = self.meant, self.written
         """The first two, with the slips that have been found to recur."""
         for applied in habits:
@@ -50,17 +50,21 @@ class LearnerWork:
     def by_other_route(self, place: Place) -> tuple[Place, Value] | None:
         """A line as it comes from an earlier one that the sheet's own formula does not read."""
         step, name = place
-        if name.role == "logL":
-            source = Place(step, Name("L"))
+        if name.role == Role.LOG_LIKELIHOOD:
+            source = Place(step, Name(Role.LIKELIHOOD))
             rounded = Value(round(self.truth[source].value, 4))
             likelihood = self._written.get(source, rounded).value
             return (source, Value(math.log(likelihood))) if likelihood > 0 else None
-        source, change = Place(step, name.to("grad")), Place(step, name.to("change"))
-        if name.role not in ("change", "new") or source not in self.wrong or change in self._meant:
+        source, change = Place(step, name.to(Role.GRAD)), Place(step, name.to(Role.CHANGE))
+        if (
+            name.role not in (Role.CHANGE, Role.NEW)
+            or source not in self.wrong
+            or change in self._meant
+        ):
             return None
         formula = self.sheets.formula(change)
         if formula is None or source in formula.reads:
             return None
-        rate, own = self.truth[Place(step, Name("rate"))].value, self.meant.line(place)
+        rate, own = self.truth[Place(step, Name(Role.RATE))].value, self.meant.line(place)
         shift = rate * (self.meant.line(source).value - self.wrong[source].value)
         return source, Value(own.value + shift, max(own.noise, ROUNDING))

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from tutor.practice.edits import Site, Slip
 from tutor.worked.expression import (
-    FUNCTIONS,
     Call,
     Const,
     Expr,
     Neg,
     Part,
+    PartKind,
     Product,
     Ref,
     Sum,
@@ -24,14 +24,15 @@ from tutor.worked.expression import (
     nodes,
     rewrite,
 )
-from tutor.worked.names import Name
+from tutor.worked.functions import FUNCTIONS
+from tutor.worked.names import Name, Role
+from tutor.worked.notation import Family
 from tutor.worked.sheet import BaseSheet, Sheet
 
 ROUNDING = 0.5e-4
 THREE_FIGURES = 5e-3
 LONGEST_SUM = 300  # a line with more terms is taken from the engine
-CARRIED_OVER = {"old": "new", "last": "change", "old_m": "m", "old_v": "v"}
-JUMPS = ("step", "sign", "sgn", "positive", "not_positive")
+CARRIED_OVER = {Role.OLD: Role.NEW, Role.LAST: Role.CHANGE, Role.OLD_M: Role.M, Role.OLD_V: Role.V}
 
 
 class Place(NamedTuple):
@@ -49,7 +50,7 @@ UNKNOWN = Value(math.nan)
 
 class Carry(NamedTuple):
     decimals: int
-    roles: tuple[str, ...] = ()
+    roles: tuple[Role, ...] = ()
     """The lines that are rounded; with none named, all."""
     only_noise: bool = False
     """Whether they keep their values, and just gain the noise of that rounding."""
@@ -65,7 +66,7 @@ class Applied(NamedTuple):
 class Formula:
     expr: Expr
     reads: tuple[Place, ...]
-    parts: frozenset[str]
+    parts: frozenset[PartKind]
 
 
 class Sheets:
@@ -104,7 +105,7 @@ class Sheets:
         if place not in self.givens:
             value = self.sheets[place.step].value(place.name)
             noise = min(rounding(value), abs(value) * THREE_FIGURES)
-            if place.step > 1 and place.name.role in ("old", "new"):
+            if place.step > 1 and place.name.role in (Role.OLD, Role.NEW):
                 noise = rounding(value) * math.sqrt(place.step)  # it was rounded at every step
             self.givens[place] = Value(value, noise)
         return self.givens[place]
@@ -121,9 +122,11 @@ class Sheets:
             return None
         sheet = self.sheets[place.step]
         expr = sheet.formula(place.name)
-        if place.name.role == "now" and self.is_linked(place) and isinstance(sheet, Sheet):
-            is_coin = sheet.notation.family == "coin"  # p = σ(z), and σ = exp(u)
-            expr = call("sigmoid" if is_coin else "exp", Ref(Name("old", 1, 1 if is_coin else 2)))
+        if place.name.role == Role.NOW and self.is_linked(place) and isinstance(sheet, Sheet):
+            is_coin = sheet.notation.family == Family.COIN  # p = σ(z), and σ = exp(u)
+            expr = call(
+                "sigmoid" if is_coin else "exp", Ref(Name(Role.OLD, 1, 1 if is_coin else 2))
+            )
         if expr is None or is_long(expr, LONGEST_SUM):
             return None
         self._worked.setdefault(place.name, place)
@@ -150,7 +153,7 @@ class Sheets:
         sheet = self.sheets[step]
         assert isinstance(sheet, Sheet)
         for layer in range(1, len(sheet.step.setup.sizes)):
-            yield from (Place(step, name) for name in sheet.lines.parameters("new", layer))
+            yield from (Place(step, name) for name in sheet.lines.parameters(layer, Role.NEW))
 
     def ancestors(self, place: Place, stop: Collection[Place] = ()) -> list[Place]:
         """The line itself, then the lines of its step that lead to it, the nearest first."""
@@ -228,7 +231,7 @@ class Work:
         is_same = parent and formula is parent.formula(place)
         if parent and is_same and all(self[read] is parent[read] for read in formula.reads):
             return parent.line(place)
-        by_figures = self.sheets.by_figures or place.name.role == "L"
+        by_figures = self.sheets.by_figures or place.name.role == Role.LIKELIHOOD
         value, noise = self._rounded(
             self._evaluate(formula.expr, place.step, by_figures), by_figures
         )
@@ -287,13 +290,13 @@ class Work:
 def _called(function: str, items: list[tuple[float, float]]) -> tuple[float, float]:
     def at(values: list[float]) -> float:
         try:
-            return FUNCTIONS[function](*values)
+            return FUNCTIONS[function].value(*values)
         except (ArithmeticError, ValueError):
             return math.nan
 
     values = [value for value, _ in items]
     result = at(values)
-    if function.startswith(JUMPS):
+    if FUNCTIONS[function].is_jump:
         return result, 0.0
     moves = [
         at([*values[:index], value + noise, *values[index + 1 :]]) - result

@@ -16,8 +16,9 @@ from tutor.practice.marking.closeness import (
 from tutor.practice.marking.learner import LearnerWork
 from tutor.practice.marking.replay import ROUNDING, Carry, Place, Value, Work
 from tutor.practice.marking.search import MistakeSearch
+from tutor.worked.names import Role
 
-ROUNDED_FIRST = (("out",), ("out", "error"), ("net", "out", "error"), ())
+ROUNDED_FIRST = ((Role.OUT,), (Role.OUT, Role.ERROR), (Role.NET, Role.OUT, Role.ERROR), ())
 
 
 class Rounding:
@@ -30,33 +31,33 @@ class Rounding:
         self.usual_unit = median([each.unit for each in self.typed.values() if each.unit] or [1.0])
 
     def _old(self, place: Place) -> float:
-        return self.truth[Place(place.step, place.name.to("old"))].value
+        return self.truth[Place(place.step, place.name.to(Role.OLD))].value
 
     def _innocent(self, place: Place) -> tuple[Value, ...]:
         return self.truth[place], self.carried[place], self.own.written.line(place)
 
     def is_copy(self, place: Place) -> bool:
         """Whether it is the old value of a parameter that visibly moves."""
-        if place.name.role != "new":
+        if place.name.role != Role.NEW:
             return False
         reading, before = self.typed[place], self._old(place)
         moves = abs(self.truth[place].value - before) >= ROUNDING
         is_old = is_exactly(reading, before) or (
-            reading.unit < FINE and has_every_digit(reading, before)
+            reading.decimals >= 4 and has_every_digit(reading, before)
         )
         return moves and is_old and not is_exactly(reading, self.carried[place].value)
 
     def has_digits(self, place: Place) -> bool:
         """Whether there are enough digits to tell the truth from the mistakes."""
         reading = self.typed[place]
-        if place.name.role == "L":
-            is_fine = reading.figures == 1 and reading.unit < FINE
+        if place.name.role == Role.LIKELIHOOD:
+            is_fine = reading.figures == 1 and reading.decimals >= 4
             return reading.figures >= 2 or (is_fine and not self.has_rival(place))
         if self.own.sheets.by_figures and not reading.value:
             return False
-        if reading.unit < FINE or reading.figures >= 4 or self._has_dropped_zeros(place):
+        if reading.decimals >= 4 or reading.figures >= 4 or self._has_dropped_zeros(place):
             return True
-        if reading.unit < 10 * FINE:
+        if reading.decimals >= 3:
             return reading.figures > 0
         return reading.figures >= 2 and not self.has_rival(place, apart=10 * FINE)
 
@@ -83,9 +84,9 @@ class Rounding:
             return True
         if not self.is_copy(place):
             return False
-        if not fits(reading, true) and (reading.unit > 100 * FINE or not true.noise):
+        if not fits(reading, true) and (reading.decimals < 2 or not true.noise):
             return True
-        others = (p for p in self.typed if p.name.role == "new" and not self.is_copy(p))
+        others = (p for p in self.typed if p.name.role == Role.NEW and not self.is_copy(p))
         units = [self.typed[other].unit for other in others if self.typed[other].unit]
         return bool(units) and gap(reading, true.value) > 2 * median(units)
 
@@ -98,7 +99,7 @@ class Rounding:
     def is_carried_short(self, place: Place) -> bool:
         """Work carried at two or three decimals, which is out by one or two in the last of them."""
         reading, true = self.typed[place], self.truth[place]
-        if not FINE < reading.unit < 100 * FINE or misses_clearly(reading, true.value):
+        if not 2 <= reading.decimals <= 3 or misses_clearly(reading, true.value):
             return False
         if gap(reading, true.value) > reading.unit * (1 + SPREAD * true.noise / (2 * ROUNDING)):
             return False
@@ -108,7 +109,7 @@ class Rounding:
     def is_rough(self, place: Place) -> bool:
         """Whether carrying too few decimals on the way would explain it."""
         reading, true = self.typed[place], self.truth[place]
-        size = abs(true.value - self._old(place) if place.name.role == "new" else true.value)
+        size = abs(true.value - self._old(place) if place.name.role == Role.NEW else true.value)
         drift = min(10 * SPREAD * true.noise, size / 20) + reading.unit / 2 + reading.slack
         if place.step > 1 and 10 * FINE < min(reading.unit, self.usual_unit) < 100 * FINE:
             drift = max(drift, min(100 * SPREAD * true.noise, 4 * reading.unit))  # it mounts up
@@ -122,7 +123,7 @@ class Rounding:
         """The miss, in units of what rounding the unwritten outputs to two decimals would cause."""
         reading, value = self.typed[place], self.own.coarse.line(place)
         is_padded = is_exactly(reading, round(reading.value, 2))
-        own = 100 * ROUNDING if place.name.role == "out" and not is_padded else 0.0
+        own = 100 * ROUNDING if place.name.role == Role.OUT and not is_padded else 0.0
         noise = math.sqrt(max(0.0, value.noise**2 - own**2))
         is_coarse = noise > 2 * self.truth[place].noise
         return max(0.0, gap(reading, value.value) - reading.unit) / noise if is_coarse else math.inf

@@ -6,9 +6,16 @@ from random import Random
 from tutor.i18n import Message
 from tutor.practice.exercises.exercise import Derivation, Exercise
 from tutor.practice.skills.drawing import Keys, inputs, layer, says
-from tutor.worked.expression import ONE, Expr, Neg, Part, Ref, add, call, minus, over, power, times
+from tutor.worked.expression import (
+    Expr,
+    Part,
+    PartKind,
+    Ref,
+    call,
+    product,
+)
 from tutor.worked.formulas import FormulaSheet, Labels
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.notation import LETTERS
 
 LATEX = {letter: latex for letter, (_, latex) in LETTERS.items() if len(letter) == 1}
@@ -42,11 +49,16 @@ class Derived:
         return Ref(name)
 
     def symbol(
-        self, words: str, text: str, line: Expr | None = None, name: Name | None = None
+        self,
+        words: str,
+        text: str,
+        line: Expr | None = None,
+        name: Name | None = None,
+        layer: int = 0,
     ) -> Ref:
         """With no line, it takes random values."""
         word = words.split()[0]
-        name = name or Name(f"symbol {word}")
+        name = name or Name(Role.SYMBOL, layer, len(self.lines) + 1)
         self.spellings |= dict.fromkeys(words.split(), name)
         return self._add(name, word, text, line or 0.5)
 
@@ -56,11 +68,11 @@ class Derived:
         text: str,
         line: Expr,
         *using: Ref,
-        role: str = "",
+        role: Role = Role.DERIVATIVE,
         layer: int = 2,
         source: int = 1,
     ) -> None:
-        name = Name(role or "derivative", layer, len(self.asks) + 1, source)
+        name = Name(role, layer, len(self.asks) + 1, source)
         self.asks[word] = self._add(name, word, text, line).name, tuple(ref.name for ref in using)
 
     def exercise(
@@ -86,7 +98,7 @@ class Derived:
 
 
 def _slope(out: Expr) -> Expr:
-    return Part("slope", times(out, minus(ONE, out)))
+    return Part(PartKind.SLOPE, out * (1 - out))
 
 
 def _example(rng: Random, keys: Keys, offsets: str, *activations: tuple[str, int]) -> Keys:
@@ -103,36 +115,40 @@ def logistic(rng: Random, level: int, plan: Random) -> Exercise:
     loss = plan.choice(("entropy", "entropy", "penalty", "squared")) if level > 1 else "entropy"
     sheet = Derived("logistic")
     x, theta = sheet.symbol("x", "xⱼ"), sheet.symbol("theta", "θⱼ")
-    eta, y = sheet.symbol("eta", "η"), sheet.symbol("y", "y", name=Name("y"))
-    z = sheet.symbol("z", "z", name=Name("net", 2))
-    y_hat = sheet.symbol("yhat", "ŷ", call("sigmoid", z), Name("out", 2))
-    rest, by_x, miss = minus(ONE, y_hat), Part("input", x), Part("error", minus(y_hat, y))
+    eta, y = sheet.symbol("eta", "η"), sheet.symbol("y", "y", name=Name(Role.Y))
+    z = sheet.symbol("z", "z", name=Name(Role.NET, 2))
+    y_hat = sheet.symbol("yhat", "ŷ", call("sigmoid", z), Name(Role.OUT, 2))
+    rest, by_x, miss = 1 - y_hat, Part(PartKind.INPUT, x), Part(PartKind.ERROR, y_hat - y)
     sheet.ask("slope", "∂ŷ/∂z", _slope(y_hat), y_hat)
     sheet.ask("net", "∂z/∂θⱼ", x, x, theta)
-    sheet.ask("ln", "∂ln ŷ/∂ŷ", over(ONE, y_hat), y_hat)
-    sheet.ask("ln_rest", "∂ln(1 − ŷ)/∂ŷ", Part("inner-minus", Neg(over(ONE, rest))), y_hat)
-    sheet.ask("output", "∂ŷ/∂θⱼ", times(_slope(y_hat), by_x), y_hat, x)
+    sheet.ask("ln", "∂ln ŷ/∂ŷ", 1 / y_hat, y_hat)
+    sheet.ask("ln_rest", "∂ln(1 − ŷ)/∂ŷ", Part(PartKind.INNER_MINUS, -(1 / rest)), y_hat)
+    sheet.ask("output", "∂ŷ/∂θⱼ", _slope(y_hat) * by_x, y_hat, x)
     sheet.ask("output_bias", "∂ŷ/∂b", _slope(y_hat), y_hat)
     sheet.ask("hit_net", "∂ln ŷ/∂z", rest, y_hat)
-    sheet.ask("miss_net", "∂ln(1 − ŷ)/∂z", Part("inner-minus", Neg(y_hat)), y_hat)
-    sheet.ask("hit", "∂ln ŷ/∂θⱼ", times(rest, by_x), y_hat, x)
-    sheet.ask("miss", "∂ln(1 − ŷ)/∂θⱼ", Part("inner-minus", Neg(times(y_hat, by_x))), y_hat, x)
+    sheet.ask("miss_net", "∂ln(1 − ŷ)/∂z", Part(PartKind.INNER_MINUS, -y_hat), y_hat)
+    sheet.ask("hit", "∂ln ŷ/∂θⱼ", rest * by_x, y_hat, x)
+    sheet.ask("miss", "∂ln(1 − ŷ)/∂θⱼ", Part(PartKind.INNER_MINUS, -(y_hat * by_x)), y_hat, x)
     keys: Keys = {"model": "logistic"}
-    by_z, role, using = [miss], "entropy-grad", [y_hat, y, x]
+    by_z, role, using = [miss], Role.ENTROPY_GRAD, [y_hat, y, x]
     if loss == "squared":
-        by_z, role, keys = [miss, Part("slope", times(y_hat, rest))], "error", {"model": "neuron"}
+        by_z, role, keys = (
+            [miss, Part(PartKind.SLOPE, y_hat * rest)],
+            Role.ERROR,
+            {"model": "neuron"},
+        )
         sheet.ask("loss", "∂J/∂ŷ", miss, y_hat, y)
         sheet.hints["grad"] = "grad_squared"
-    grad = times(*by_z, by_x)
+    grad = product(*by_z, by_x)
     if loss == "penalty":
         strength, keys["train"] = sheet.symbol("lambda", "λ"), {"l2": 0.1}
-        grad, using = add(grad, Part("penalty", times(strength, theta))), [*using, strength, theta]
+        grad, using = grad + Part(PartKind.PENALTY, strength * theta), [*using, strength, theta]
         sheet.hints["grad"] = "grad_penalty"
-    rate = Part("rate", eta)
+    rate = Part(PartKind.RATE, eta)
     sheet.ask("grad", "∂J/∂θⱼ", grad, *using, role=role)
-    sheet.ask("grad_bias", "∂J/∂b", times(*by_z), y_hat, y, role=role)
-    sheet.ask("change", "Δθⱼ", Neg(times(rate, grad)), eta, *using, role="change")
-    sheet.ask("change_bias", "Δb", Neg(times(rate, *by_z)), eta, y_hat, y, role="change")
+    sheet.ask("grad_bias", "∂J/∂b", product(*by_z), y_hat, y, role=role)
+    sheet.ask("change", "Δθⱼ", -(rate * grad), eta, *using, role=Role.CHANGE)
+    sheet.ask("change_bias", "Δb", -product(rate, *by_z), eta, y_hat, y, role=Role.CHANGE)
     first, last = (
         plan.choice(("slope", "output")),
         plan.choice(("grad_bias", "change", "change_bias")),
@@ -156,51 +172,53 @@ def backprop(rng: Random, level: int, plan: Random) -> Exercise:
     hidden, loss = plan.choice([*OTHER_NETWORKS, *[("sigmoid", "squared")] * len(OTHER_NETWORKS)])
     sheet = Derived("backprop")
     x, eta = sheet.symbol("x", "xᵢ"), sheet.symbol("eta", "η")
-    y = sheet.symbol("y", "yⱼ", name=Name("y"))
+    y = sheet.symbol("y", "yⱼ", name=Name(Role.Y))
     v, w = sheet.symbol("v", "vᵢₕ"), sheet.symbol("w", "wₕⱼ")
-    alpha = sheet.symbol("alpha", "αₕ", name=Name("net", 1))
-    beta = sheet.symbol("beta", "βⱼ", name=Name("net", 2))
+    alpha = sheet.symbol("alpha", "αₕ", name=Name(Role.NET, 1))
+    beta = sheet.symbol("beta", "βⱼ", name=Name(Role.NET, 2))
     gamma, theta = sheet.symbol("gamma", "γₕ"), sheet.symbol("theta", "θⱼ")
-    b = sheet.symbol("b", "bₕ", call(hidden, minus(alpha, gamma)), Name("out", 1))
-    y_hat = sheet.symbol("yhat", "ŷⱼ", call("sigmoid", minus(beta, theta)), Name("out", 2))
+    b = sheet.symbol("b", "bₕ", call(hidden, alpha - gamma), Name(Role.OUT, 1))
+    y_hat = sheet.symbol("yhat", "ŷⱼ", call("sigmoid", beta - theta), Name(Role.OUT, 2))
     w1, w2 = (
         sheet.symbol(f"w{j} w_{j} wh{j} w_h{j} w_h_{j} w_(h{j})", f"wₕ{'₁₂'[j - 1]}")
         for j in (1, 2)
     )
     g1, g2 = (sheet.symbol(f"g{j} g_{j}", f"g{'₁₂'[j - 1]}") for j in (1, 2))
-    by_output: Expr = Part("error", minus(y_hat, y))
-    g_line: Expr = Part("error", minus(y, y_hat))
+    by_output: Expr = Part(PartKind.ERROR, y_hat - y)
+    g_line: Expr = Part(PartKind.ERROR, y - y_hat)
     hidden_slope = _slope(b)
     if loss == "squared":
-        g_line = times(_slope(y_hat), g_line)
+        g_line = _slope(y_hat) * g_line
     else:
-        by_output = over(minus(y_hat, y), times(y_hat, minus(ONE, y_hat)))
+        by_output = (y_hat - y) / (y_hat * (1 - y_hat))
         sheet.hints |= {"loss": "loss_entropy", "g": "g_entropy"}
     if hidden == "tanh":
-        hidden_slope = Part("slope", minus(ONE, power(b)))
+        hidden_slope = Part(PartKind.SLOPE, 1 - b**2)
         sheet.hints |= {"hidden_slope": "tanh_slope", "e": "e_tanh"}
-    paths = add(times(Part("back-weight", w1), g1), times(Part("back-weight", w2), g2))
-    e_line = times(hidden_slope, Part("paths", paths))
-    g, e = sheet.symbol("g", "gⱼ", g_line), sheet.symbol("e", "eₕ", e_line, Name("symbol e", 1))
-    rate, by_b, by_x = Part("rate", eta), Part("input", b), Part("input", x)
+    paths = Part(PartKind.BACK_WEIGHT, w1) * g1 + Part(PartKind.BACK_WEIGHT, w2) * g2
+    e_line = hidden_slope * Part(PartKind.PATHS, paths)
+    g, e = sheet.symbol("g", "gⱼ", g_line), sheet.symbol("e", "eₕ", e_line, layer=1)
+    rate, by_b, by_x = Part(PartKind.RATE, eta), Part(PartKind.INPUT, b), Part(PartKind.INPUT, x)
     sheet.ask("loss", "∂E/∂ŷⱼ", by_output, y_hat, y)
     sheet.ask("slope", "∂ŷⱼ/∂βⱼ", _slope(y_hat), y_hat)
     sheet.ask("net", "∂βⱼ/∂bₕ", w, w, b)
     sheet.ask("hidden_slope", "∂bₕ/∂αₕ", hidden_slope, b, layer=1)
     sheet.ask("hidden_net", "∂αₕ/∂vᵢₕ", x, x, v)
     sheet.ask("net_weight", "∂βⱼ/∂wₕⱼ", b, w, b)
-    sheet.ask("by_theta", "∂ŷⱼ/∂θⱼ", Neg(_slope(y_hat)), y_hat)
-    sheet.ask("by_gamma", "∂bₕ/∂γₕ", Neg(hidden_slope), b, layer=1)
+    sheet.ask("by_theta", "∂ŷⱼ/∂θⱼ", -_slope(y_hat), y_hat)
+    sheet.ask("by_gamma", "∂bₕ/∂γₕ", -hidden_slope, b, layer=1)
     links = list(sheet.asks)
-    sheet.ask("g", "gⱼ", g_line, y_hat, y, role="error" if loss == "squared" else "entropy-grad")
-    sheet.ask("e", "eₕ", e_line, b, w1, w2, g1, g2, role="error", layer=1)
-    sheet.ask("by_hidden", "∂E/∂bₕ", Neg(Part("paths", paths)), w1, w2, g1, g2, layer=1)
-    sheet.ask("grad_w", "∂E/∂wₕⱼ", Neg(times(g, by_b)), g, b, role="grad")
-    sheet.ask("grad_v", "∂E/∂vᵢₕ", Neg(times(e, by_x)), e, x, role="grad", layer=1)
-    sheet.ask("dw", "Δwₕⱼ", times(rate, g, by_b), eta, g, b, role="change")
-    sheet.ask("dtheta", "Δθⱼ", Neg(times(rate, g)), eta, g, role="change", source=0)
-    sheet.ask("dv", "Δvᵢₕ", times(rate, e, by_x), eta, e, x, role="change", layer=1)
-    sheet.ask("dgamma", "Δγₕ", Neg(times(rate, e)), eta, e, role="change", layer=1, source=0)
+    sheet.ask(
+        "g", "gⱼ", g_line, y_hat, y, role=Role.ERROR if loss == "squared" else Role.ENTROPY_GRAD
+    )
+    sheet.ask("e", "eₕ", e_line, b, w1, w2, g1, g2, role=Role.ERROR, layer=1)
+    sheet.ask("by_hidden", "∂E/∂bₕ", -Part(PartKind.PATHS, paths), w1, w2, g1, g2, layer=1)
+    sheet.ask("grad_w", "∂E/∂wₕⱼ", -(g * by_b), g, b, role=Role.GRAD)
+    sheet.ask("grad_v", "∂E/∂vᵢₕ", -(e * by_x), e, x, role=Role.GRAD, layer=1)
+    sheet.ask("dw", "Δwₕⱼ", rate * g * by_b, eta, g, b, role=Role.CHANGE)
+    sheet.ask("dtheta", "Δθⱼ", -(rate * g), eta, g, role=Role.CHANGE, source=0)
+    sheet.ask("dv", "Δvᵢₕ", rate * e * by_x, eta, e, x, role=Role.CHANGE, layer=1)
+    sheet.ask("dgamma", "Δγₕ", -(rate * e), eta, e, role=Role.CHANGE, layer=1, source=0)
     above, below = plan.choice(("grad_w", "dtheta", "dw")), plan.choice(("dv", "dgamma", "grad_v"))
     halves = [plan.choice(("loss", "slope")), "g", above], ["by_hidden", "hidden_slope", "e"]
     words = [[plan.choice(links)], plan.choice(halves), ["g", above, "e", below]][level - 1]

@@ -8,7 +8,7 @@ from tutor.i18n import Message
 from tutor.practice.exercises.exercise import Exercise, Numeric
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 from tutor.worked.sheet import Sheet, sheet_of
 
 Keys = dict[str, Any]
@@ -53,9 +53,9 @@ def step_exercise(
     return Exercise(prompt, questions, first_sheet(keys), through, also_given, keys)
 
 
-def signal(role: str, layer: int = 1, unit: int = 1, sample: int = 1) -> Name:
+def signal(role: Role, layer: int = 1, unit: int = 1, sample: int = 1) -> Name:
     return Name(role, layer, unit, 0, sample)
 
 
-def each(role: str, names: Sequence[Name]) -> list[Name]:
+def each(role: Role, names: Sequence[Name]) -> list[Name]:
     return [name.to(role) for name in names]

@@ -4,9 +4,9 @@ from random import Random
 
 from tutor.practice.exercises.exercise import Exercise
 from tutor.practice.skills.drawing import Keys, says, step_exercise
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 
-L, LOG_L = Name("L"), Name("logL")
+L, LOG_L = Name(Role.LIKELIHOOD), Name(Role.LOG_LIKELIHOOD)
 SMALLEST = 0.005  # so that four decimals of a likelihood still say something
 
 
@@ -20,7 +20,7 @@ def coin(rng: Random, level: int, plan: Random) -> Exercise | None:
         "data": {"heads": heads, "tosses": tosses},
         "start": {"p": p},
     }
-    return step_exercise(keys, says("coin"), [L, LOG_L, Name("p_hat")][:level])
+    return step_exercise(keys, says("coin"), [L, LOG_L, Name(Role.P_HAT)][:level])
 
 
 def gaussian(rng: Random, level: int, plan: Random) -> Exercise | None:
@@ -28,7 +28,7 @@ def gaussian(rng: Random, level: int, plan: Random) -> Exercise | None:
     distances = rng.sample((0.25, 0.5, 0.75, 1.25, 1.5), level)
     xs = [round(mean + sigma * distance * rng.choice((-1, 1)), 3) for distance in distances]
     keys: Keys = {"model": "gaussian", "data": {"x": xs}, "start": {"mean": mean, "sigma": sigma}}
-    densities = [Name("density", sample=sample + 1) for sample in range(level)]
+    densities = [Name(Role.DENSITY, sample=sample + 1) for sample in range(level)]
     exercise = step_exercise(keys, says("gaussian"), [*densities, L, LOG_L][: 2 * level - 1])
     assert exercise.sheet
     return exercise if exercise.sheet.value(L) >= SMALLEST else None
@@ -40,5 +40,5 @@ def estimates(rng: Random, level: int, plan: Random) -> Exercise | None:
     if sum(wholes) % count or len(set(wholes)) < 3:  # the mean has no more digits than the data
         return None
     keys: Keys = {"model": "gaussian", "data": {"x": [whole / scale for whole in wholes]}}
-    asked = [Name("mean"), Name("variance"), Name("sigma")][: 2 + (level > 1)]
+    asked = [Name(Role.MEAN), Name(Role.VARIANCE), Name(Role.SIGMA)][: 2 + (level > 1)]
     return step_exercise(keys, says("estimates"), asked)

@@ -14,9 +14,9 @@ from tutor.practice.skills.drawing import (
     signal,
     step_exercise,
 )
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 
-GRADIENTS = [Name("grad", 1, 1, source) for source in (1, 2, 0)]
+GRADIENTS = [Name(Role.GRAD, 1, 1, source) for source in (1, 2, 0)]
 STEEPEST = 2.5  # of a net input, so that four decimals of ŷ are enough for its logarithm
 
 
@@ -36,14 +36,14 @@ def _problem(rng: Random, plan: Random, samples: int) -> tuple[Keys, list[Messag
         "layers": [given],
     }
     prompt = says("logistic", "entropy_one" if samples == 1 else f"entropy_{reduce}")
-    return keys, prompt, [signal("out", sample=sample + 1) for sample in range(samples)]
+    return keys, prompt, [signal(Role.OUT, sample=sample + 1) for sample in range(samples)]
 
 
 def cross_entropy(rng: Random, level: int, plan: Random) -> Exercise:
     keys, prompt, outputs = _problem(rng, plan, (1, 3, 3)[level - 1])
     if level < 3:
-        return step_exercise(keys, prompt, [Name("loss")])
-    return step_exercise(keys, prompt, [*outputs, Name("loss")], each("net", outputs))
+        return step_exercise(keys, prompt, [Name(Role.LOSS)])
+    return step_exercise(keys, prompt, [*outputs, Name(Role.LOSS)], each(Role.NET, outputs))
 
 
 def gradient(rng: Random, level: int, plan: Random) -> Exercise:
@@ -52,14 +52,16 @@ def gradient(rng: Random, level: int, plan: Random) -> Exercise:
         return step_exercise(
             keys, prompt, GRADIENTS if level == 2 else [plan.choice(GRADIENTS[:2])]
         )
-    return step_exercise(keys, prompt, [*outputs, *GRADIENTS], each("net", outputs))
+    return step_exercise(keys, prompt, [*outputs, *GRADIENTS], each(Role.NET, outputs))
 
 
 def step(rng: Random, level: int, plan: Random) -> Exercise:
     keys, prompt, outputs = _problem(rng, plan, (1, 1, 2)[level - 1])
     prompt += says("descend")
     grads = [plan.choice(GRADIENTS[:2])] if level == 1 else GRADIENTS
-    new, changes = each("new", grads), each("change", grads)
+    new, changes = each(Role.NEW, grads), each(Role.CHANGE, grads)
     if level == 1:
         return step_exercise(keys, prompt, new, [*grads, *changes])
-    return step_exercise(keys, prompt, [*outputs, *grads, *new], [*each("net", outputs), *changes])
+    return step_exercise(
+        keys, prompt, [*outputs, *grads, *new], [*each(Role.NET, outputs), *changes]
+    )

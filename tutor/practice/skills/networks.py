@@ -14,10 +14,10 @@ from tutor.practice.skills.drawing import (
     signal,
     step_exercise,
 )
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 
-LOSS, RATE = Name("loss"), Name("rate")
-HIDDEN = [signal("out", 1, unit) for unit in (1, 2)]
+LOSS, RATE = Name(Role.LOSS), Name(Role.RATE)
+HIDDEN = [signal(Role.OUT, 1, unit) for unit in (1, 2)]
 
 
 def _network(
@@ -40,7 +40,7 @@ def _network(
     if softmax:
         keys["layers"][1]["activation"] = "softmax"
     prompt = [Message("prompts.softmax" if softmax else "prompts.network", outputs=outputs)]
-    names = [signal("out", 2, unit + 1) for unit in range(outputs)]
+    names = [signal(Role.OUT, 2, unit + 1) for unit in range(outputs)]
     return keys, [*prompt, *says(f"network_{offsets}")], names
 
 
@@ -51,35 +51,35 @@ def _with_errors(keys: Keys, prompt: list[Message]) -> list[Message]:
 
 
 def _offset(neuron: Name) -> Name:
-    return Name("old", neuron.layer, neuron.unit)
+    return Name(Role.OLD, neuron.layer, neuron.unit)
 
 
 def forward(rng: Random, level: int, plan: Random) -> Exercise:
     keys, prompt, outputs = _network(rng, plan, level, 2 if level == 3 else 1)
     asked = [plan.choice(HIDDEN)] if level == 1 else [*HIDDEN, *outputs]
-    weights = [Name("old", 1, unit, source) for unit in (1, 2) for source in (1, 2)]
-    return step_exercise(keys, prompt, asked, each("net", asked), weights)
+    weights = [Name(Role.OLD, 1, unit, source) for unit in (1, 2) for source in (1, 2)]
+    return step_exercise(keys, prompt, asked, each(Role.NET, asked), weights)
 
 
 def output_gradient(rng: Random, level: int, plan: Random) -> Exercise:
     keys, prompt, outputs = _network(rng, plan, level, 2 if level == 3 else 1)
-    prompt, errors = _with_errors(keys, prompt), each("error", outputs)
-    nets = each("net", outputs)
+    prompt, errors = _with_errors(keys, prompt), each(Role.ERROR, outputs)
+    nets = each(Role.NET, outputs)
     if "thresholds" in keys["layers"][0]:
         nets += map(_offset, outputs)
     if level == 1:
         return step_exercise(keys, prompt, errors, also_given=nets)
     unit = plan.choice(outputs).unit
-    changes = [Name("change", 2, unit, source) for source in (plan.randint(1, 2), 0)]
+    changes = [Name(Role.CHANGE, 2, unit, source) for source in (plan.randint(1, 2), 0)]
     asked = [*errors, *changes] if level == 2 else [*outputs, LOSS, *errors, *changes]
-    return step_exercise(keys, prompt, asked, each("grad", changes), nets)
+    return step_exercise(keys, prompt, asked, each(Role.GRAD, changes), nets)
 
 
 def hidden_gradient(rng: Random, level: int, plan: Random) -> Exercise:
     keys, prompt, outputs = _network(rng, plan, level, 1 if level == 1 else 2)
-    errors = each("error", HIDDEN)
-    asked = [*each("error", outputs), *errors] if level == 3 else [plan.choice(errors)]
-    weights = [Name("old", 2, name.unit, source) for name in outputs for source in (1, 2)]
+    errors = each(Role.ERROR, HIDDEN)
+    asked = [*each(Role.ERROR, outputs), *errors] if level == 3 else [plan.choice(errors)]
+    weights = [Name(Role.OLD, 2, name.unit, source) for name in outputs for source in (1, 2)]
     return step_exercise(keys, _with_errors(keys, prompt), asked, also_given=[*weights, RATE])
 
 
@@ -88,17 +88,17 @@ def backprop_step(rng: Random, level: int, plan: Random) -> Exercise:
     prompt = [*_with_errors(keys, prompt), *says("descend")]
     above, below, source = plan.choice(outputs).unit, plan.randint(1, 2), plan.randint(1, 2)
     new = [
-        Name("new", *at)
+        Name(Role.NEW, *at)
         for at in ((2, above, below), (2, above, 0), (1, below, source), (1, below, 0))
     ]
     errors = [
-        *each("error", outputs),
-        *each("error", HIDDEN if level == 3 else [HIDDEN[below - 1]]),
+        *each(Role.ERROR, outputs),
+        *each(Role.ERROR, HIDDEN if level == 3 else [HIDDEN[below - 1]]),
     ]
     signals = [*HIDDEN, *outputs] if level == 3 else []
     if level == 1:
         new, errors = [plan.choice(new)], []
-    through = [*each("net", signals), *each("grad", new), *each("change", new)]
+    through = [*each(Role.NET, signals), *each(Role.GRAD, new), *each(Role.CHANGE, new)]
     return step_exercise(keys, prompt, [*signals, *errors, *new], through)
 
 
@@ -109,7 +109,7 @@ def multi_output(rng: Random, level: int, plan: Random) -> Exercise:
     if level == 2:
         return step_exercise(keys, prompt, [*outputs, LOSS])
     chosen = plan.choice(outputs)
-    new = [Name("new", 2, chosen.unit, plan.randint(1, 2))]
+    new = [Name(Role.NEW, 2, chosen.unit, plan.randint(1, 2))]
     prompt = [*_with_errors(keys, prompt), *says("descend")]
-    through = [*each("net", outputs), *each("grad", new), *each("change", new)]
-    return step_exercise(keys, prompt, [*outputs, LOSS, chosen.to("error"), *new], through)
+    through = [*each(Role.NET, outputs), *each(Role.GRAD, new), *each(Role.CHANGE, new)]
+    return step_exercise(keys, prompt, [*outputs, LOSS, chosen.to(Role.ERROR), *new], through)

@@ -15,12 +15,18 @@ from tutor.practice.skills.drawing import (
     signal,
     step_exercise,
 )
-from tutor.worked.expression import ONE, Expr, Neg, Part, Ref, add, call, minus, over, times
+from tutor.worked.expression import (
+    Expr,
+    Part,
+    PartKind,
+    Ref,
+    call,
+)
 from tutor.worked.formulas import FormulaSheet, Labels
-from tutor.worked.names import Name
+from tutor.worked.names import Name, Role
 
-Z, Y_HAT = signal("net"), signal("out")
-W1, W2, OFFSET = (Name("old", 1, 1, source) for source in (1, 2, 0))
+Z, Y_HAT = signal(Role.NET), signal(Role.OUT)
+W1, W2, OFFSET = (Name(Role.OLD, 1, 1, source) for source in (1, 2, 0))
 
 
 def _neuron(rng: Random, count: int, samples: int, offsets: str, tie: bool = False) -> Keys:
@@ -60,11 +66,11 @@ def perceptron_step(rng: Random, level: int, plan: Random) -> Exercise:
     keys = _neuron(rng, count, 1, offsets, tie) | {"train": {"rate": rng.choice(RATES)}}
     _label(keys, [level == 1 or plan.random() < 0.8])
     prompt = says(f"neuron_{offsets}", "perceptron")
-    new = [Name("new", 1, 1, source) for source in (*range(1, count + 1), 0)]
+    new = [Name(Role.NEW, 1, 1, source) for source in (*range(1, count + 1), 0)]
     if level == 1:
         chosen = [plan.choice(new[:-1])]
-        return step_exercise(keys, prompt, chosen, each("change", chosen))
-    return step_exercise(keys, prompt, [Z, Y_HAT, *new], each("change", new))
+        return step_exercise(keys, prompt, chosen, each(Role.CHANGE, chosen))
+    return step_exercise(keys, prompt, [Z, Y_HAT, *new], each(Role.CHANGE, new))
 
 
 def perceptron_loss(rng: Random, level: int, plan: Random) -> Exercise | None:
@@ -74,9 +80,11 @@ def perceptron_loss(rng: Random, level: int, plan: Random) -> Exercise | None:
     _label(keys, plan.sample(wrong, count))
     if 0 in _net_inputs(keys):
         return None
-    nets = [signal("net", sample=sample + 1) for sample in range(count)]
+    nets = [signal(Role.NET, sample=sample + 1) for sample in range(count)]
     prompt = says("neuron_thresholds", "perceptron_loss")
-    return step_exercise(keys, prompt, [*nets * (level > 1), Name("loss")], each("out", nets))
+    return step_exercise(
+        keys, prompt, [*(nets if level > 1 else []), Name(Role.LOSS)], each(Role.OUT, nets)
+    )
 
 
 def boundary_line(rng: Random, level: int, plan: Random) -> Exercise:
@@ -85,12 +93,12 @@ def boundary_line(rng: Random, level: int, plan: Random) -> Exercise:
         numbers(rng, 2, 4, 0.5),
         rng.choice((-5, -4, -2.5, -2, -0.5, 0.5, 2, 2.5, 4, 5)),
     )
-    slope, intercept, crossing = Name("slope"), Name("intercept"), Name("crossing")
-    moved = Ref(OFFSET) if offsets == "thresholds" else Neg(Ref(OFFSET))
+    slope, intercept, crossing = Name(Role.SLOPE), Name(Role.INTERCEPT), Name(Role.CROSSING)
+    moved = Ref(OFFSET) if offsets == "thresholds" else -Ref(OFFSET)
     lines: dict[Name, Expr | float] = {W1: w1, W2: w2, OFFSET: offset}
-    lines[slope] = Part("ratio", Neg(over(Ref(W1), Ref(W2))))
-    lines[intercept] = Part("ratio", over(moved, Ref(W2)))
-    lines[crossing] = Part("ratio", over(moved, Ref(W1)))
+    lines[slope] = Part(PartKind.RATIO, -(Ref(W1) / Ref(W2)))
+    lines[intercept] = Part(PartKind.RATIO, moved / Ref(W2))
+    lines[crossing] = Part(PartKind.RATIO, moved / Ref(W1))
     labels = {
         W1: ("w_1", "w₁", "w_{1}"),
         W2: ("w_2", "w₂", "w_{2}"),
@@ -118,18 +126,18 @@ def boundary_line(rng: Random, level: int, plan: Random) -> Exercise:
 
 
 def sigmoid_slope(rng: Random, level: int, plan: Random) -> Exercise | None:
-    x, slope, by_weight = Name("x", source=1), signal("slope"), Name("by_weight")
+    x, slope, by_weight = Name(Role.X, source=1), signal(Role.SLOPE), Name(Role.BY_WEIGHT)
     (weight, threshold), z = numbers(rng, 2, 1.5), numbers(rng, 1, 3)[0]
     y_hat, given = Ref(Y_HAT), inputs(rng, 1, 2)[0]
-    net = add(times(Ref(W1), Ref(x)), Part("offset", Neg(Ref(OFFSET))))
+    net = Ref(W1) * Ref(x) + Part(PartKind.OFFSET, -Ref(OFFSET))
     lines: dict[Name, Expr | float] = {
         x: given,
         W1: weight,
         OFFSET: threshold,
         Z: net if level == 3 else z,
-        Y_HAT: Part("activation", call("sigmoid", Ref(Z))),
-        slope: Part("slope", times(y_hat, minus(ONE, y_hat))),
-        by_weight: times(Ref(slope), Part("input", Ref(x))),
+        Y_HAT: Part(PartKind.ACTIVATION, call("sigmoid", Ref(Z))),
+        slope: Part(PartKind.SLOPE, y_hat * (1 - y_hat)),
+        by_weight: Ref(slope) * Part(PartKind.INPUT, Ref(x)),
     }
     labels = {
         x: ("x", "x", "x"),

@@ -23,7 +23,7 @@ from tutor.ui.lab.weights_panel import WeightsPanel
 from tutor.ui.lab.worked_panel import WorkedPanel
 from tutor.ui.pane import Pane
 from tutor.ui.widgets.lab_views import VIEWS, Frame, Scene, views_of
-from tutor.worked.names import PHASE_OF, Name
+from tutor.worked.names import PHASE_OF, Name, Role
 
 WORKED_WIDTH, WEIGHTS_WIDTH = 80, 43
 READABLE_SPEED = 200  # steps a second, above which the worked lines give their time to training
@@ -95,7 +95,7 @@ class LabDisplay:
             return rows + box(quiz.draw(width - 2, bottom - 2), width, bottom, title, ink="accent")
         if strip:
             line = network_line(
-                setup, scene.value, lambda name: "reads" * (name in scene.lit), width - 2
+                setup, scene.value, lambda name: "reads" if name in scene.lit else "", width - 2
             )
             rows += box([line], width, strip, self._network_title(), t("lab.more_keys"))
         worked = self._worked(width - graph, bottom)
@@ -124,7 +124,7 @@ class LabDisplay:
         if setup.sizes != self._sizes or not self.surface:
             self._sizes, inputs = setup.sizes, setup.sizes[0]
             places = [(1, 1), (1, 2 % (inputs + 1))] if inputs else [(1, 0), (setup.sizes[1], 0)]
-            self.surface = [Name("old", 1, *place) for place in places]
+            self.surface = [Name(Role.OLD, 1, *place) for place in places]
 
     @property
     def _known(self) -> int:
@@ -188,7 +188,7 @@ class LabDisplay:
         lab = self.lab
 
         def is_known(name: Name) -> bool:
-            return not lab.has_stepped or self._is_known(name.to("change"))
+            return not lab.has_stepped or self._is_known(name.to(Role.CHANGE))
 
         line = self.worked.name(lab.sheet)
         draw = partial(
@@ -214,13 +214,13 @@ class LabDisplay:
             title.append(Span(" " + t("lab.on_some", count=train.count), "dim"))
         footer: Row = []
         for curve, mark in zip(scene.curves, plot.legend, strict=False):
-            footer += [Span(" " * bool(footer)), *mark]
+            footer += [Span(" " if footer else ""), *mark]
             if score := scored.get(curve.kind):
                 figure = number(score.loss) if score.accuracy is None else percent(score.accuracy)
                 footer.append(Span(f" {figure}"))
         if "test" not in scored and train.right is not None:
             footer += [
-                Span("  " * bool(footer)),
+                Span("  " if footer else ""),
                 Span(t("lab.right", right=train.right, count=train.count)),
             ]
         elif train.right is not None and width_of(footer) + 12 <= width:

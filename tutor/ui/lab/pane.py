@@ -26,6 +26,7 @@ from tutor.ui.screens.menu import MenuPane
 from tutor.ui.screens.why import WhyPane
 from tutor.ui.widgets.bars import title_bar
 from tutor.ui.widgets.lab_views import views_of
+from tutor.worked.names import Role
 from tutor.worked.sheet import sheet_of
 
 NUDGE = 0.1
@@ -91,9 +92,11 @@ class LabPane(Pane):
 
     def keys(self) -> list[Key]:
         if self.quiz:
-            go_on = [
-                key("space enter", "take_step", self._close_quiz, shown=True)
-            ] * self._is_answered
+            go_on = (
+                [key("space enter", "take_step", self._close_quiz, shown=True)]
+                if self._is_answered
+                else []
+            )
             return [*go_on, *self.quiz.keys(), Key("escape", t("keys.cancel"), self._cancel_quiz)]
         if self.display.cursor:
             return self.display.cursor.keys()
@@ -135,13 +138,13 @@ class LabPane(Pane):
             key("V", "view", partial(self._next_view, -1)),
             key("s", "settings", self._open_settings, shown=True),
             key("e", "epoch", move(lab.next_epoch), shown=True),
-            *[key("m", "mistake", move(lab.until_mistake))] * bool(setup.levels),
+            *([key("m", "mistake", move(lab.until_mistake))] if setup.levels else []),
             key("end", "to_end", move(lab.until_stop)),
             key("u", "until", self._open_breakpoints),
             key("g", "goto", lambda: self.app.ask(Message("lab.which_step"), self._goto)),
             key("r home", "restart", move(lab.restart), shown=True),
             key("k", "unpin" if lab.pinned else "pin", lab.pin),
-            *[key("d", "points", self._edit_points)] * can_edit_points(setup),
+            *([key("d", "points", self._edit_points)] if can_edit_points(setup) else []),
             key("c", "copy", partial(self._copy, step_text)),
             key("C", "copy_latex", partial(self._copy, step_latex)),
         ]
@@ -232,7 +235,7 @@ class LabPane(Pane):
             display.worked.name(lab.sheet)
             display.worked.choose(display.revealed)
             # A change and the new value that it gives are one idea, and come together.
-            display.revealed += 2 if shown[display.revealed].role == "change" else 1
+            display.revealed += 2 if shown[display.revealed].role == Role.CHANGE else 1
             if display.revealed >= len(shown):
                 display.revealed = None
 
@@ -252,7 +255,7 @@ class LabPane(Pane):
 
     def _weight(self) -> tuple[tuple[int, int, int], float]:
         run = self.lab.run
-        place = self.display.weights.name(run.setup)[1:4]
+        place = self.display.weights.name(run.setup).parameter
         return place, float(run.parameters[run.setup.index(*place)])
 
     def _set_weight(self, value: float) -> None:
@@ -315,7 +318,11 @@ class LabPane(Pane):
             move(partial(lab.until_loss_below, read_number(text).value))()
 
         items: list[tuple[object, Action]] = [
-            *[(Message("lab.until.mistake"), move(lab.until_mistake))] * bool(lab.run.setup.levels),
+            *(
+                [(Message("lab.until.mistake"), move(lab.until_mistake))]
+                if lab.run.setup.levels
+                else []
+            ),
             (Message("lab.until.rises"), move(lab.until_loss_rises)),
             (Message("lab.until.below"), lambda: self.app.ask(Message("lab.until.value"), below)),
             (Message("lab.until.stops"), move(lab.until_stop)),

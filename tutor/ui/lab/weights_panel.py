@@ -9,7 +9,7 @@ from tutor.text.numbers import number, significant
 from tutor.text.rows import Row, Span, box, fit, inked, pad, width_of
 from tutor.training.setup import Setup
 from tutor.ui.widgets.scroller import Chooser
-from tutor.worked.names import PARAMETER_ROLES, Name
+from tutor.worked.names import PARAMETER_ROLES, Name, Role
 from tutor.worked.notation import Notation
 
 CELL = 9
@@ -23,12 +23,12 @@ def parameter_at(setup: Setup, position: int) -> Name:
         if position < width * setup.sizes[layer]:
             break
         position -= width * setup.sizes[layer]
-    return Name("old", layer, position // width + 1, (position + 1) % width)
+    return Name(Role.OLD, layer, position // width + 1, (position + 1) % width)
 
 
 def _position(setup: Setup, name: Name) -> int:
     start, end = setup.index(name.layer, 1, 1), setup.index(name.layer, setup.sizes[name.layer], 0)
-    return len(setup.start) - end - 1 + setup.index(*name[1:4]) - start
+    return len(setup.start) - end - 1 + setup.index(*name.parameter) - start
 
 
 def _cell(value: float, sign: bool = False) -> str:
@@ -72,12 +72,15 @@ class WeightsPanel:
         rows = []
         for position in self.chooser.scroll(len(after), height - 2):
             name = parameter_at(setup, position)
-            index, is_chosen = setup.index(*name[1:4]), focused and position == self.chooser.chosen
+            index, is_chosen = (
+                setup.index(*name.parameter),
+                focused and position == self.chooser.chosen,
+            )
             new, old = (float(a[index]) for a in (after, after if before is None else before))
             new, old, change = (
                 0.0 if abs(value) < tiny else value for value in (new, old, new - old)
             )
-            writes = line.role in PARAMETER_ROLES and line[1:4] == name[1:4]
+            writes = line.role in PARAMETER_ROLES and line.parameter == name.parameter
             arrow, ink = (
                 ("▲", "good") if change > 0 else ("▼", "bad") if change < 0 else (" ", "dim")
             )
@@ -90,7 +93,9 @@ class WeightsPanel:
                 row += [Span(f"{_cell(change, sign=True)} {arrow}", ink), Span(_cell(new), "bold")]
             elif before is not None:
                 row.append(Span("?".rjust(CELL) + "?".rjust(CELL + 2), "dim"))
-            rows.append(inked(fit(row, width - 2), "chosen" * is_chosen, partial(select, position)))
+            rows.append(
+                inked(fit(row, width - 2), "chosen" if is_chosen else "", partial(select, position))
+            )
         heads = (
             [(t("lab.now"), CELL)]
             if before is None

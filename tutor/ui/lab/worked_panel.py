@@ -98,7 +98,9 @@ class WorkedPanel:
             is_chosen = index == self.chosen
             for row in _rows(line, count, index < known, is_chosen, inner, symbols, formulas):
                 action = explain if is_chosen else partial(self.choose, index)
-                rows.append(inked([*row, Span(" ")], "chosen" * (is_chosen and focused), action))
+                rows.append(
+                    inked([*row, Span(" ")], "chosen" if is_chosen and focused else "", action)
+                )
         rows = (rows + [[]] * room)[:room] + notes
         footer = t("lab.line_of", line=self.chosen + 1, lines=len(sheet.shown))
         return box(

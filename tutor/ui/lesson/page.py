@@ -57,10 +57,12 @@ class PagePane(Pane, Generic[A]):
         return [[], *self.marked(label, hints[seen - 1], width)]
 
     def hint_keys(self) -> list[Key]:
-        return [Key("h", t("lesson.hint"), self.activity.next_hint)] * self.activity.has_hint
+        return (
+            [Key("h", t("lesson.hint"), self.activity.next_hint)] if self.activity.has_hint else []
+        )
 
     def text_keys(self) -> list[Key]:
-        return [Key("i f9", t("lesson.read_all"), self._read_all)] * self.is_cut
+        return [Key("i f9", t("lesson.read_all"), self._read_all)] if self.is_cut else []
 
     def _read_all(self) -> None:
         self.app.open(WholeTextPane(self))

@@ -117,7 +117,8 @@ class HomePane(Pane):
             name = [Span(f"{listing.number:>2}  ", "dim"), Span(listing.title)]
             gauge = meter(done / count, 5 if width < 50 else 14)
             rows.append(self._item(listing.number, name, [Span(" "), *gauge, tally], width - 2))
-            rows += [[]] * (height > 2 * len(course) + 2)
+            if height > 2 * len(course) + 2:
+                rows.append([])
         return box(rows, width, height, t("home.lessons"))
 
     def _tools(self, width: int) -> list[Row]:
@@ -125,7 +126,9 @@ class HomePane(Pane):
         rows = []
         for index, (name, (key, _)) in enumerate(TOOLS.items(), self.first_tool):
             label = [Span(f"{key}  ", "accent bold"), Span(t(f"home.tool.{name}"))]
-            note = [Span(t("home.due", count=due), "warn")] * (name == "practice" and due > 0)
+            note = (
+                [Span(t("home.due", count=due), "warn")] if name == "practice" and due > 0 else []
+            )
             rows.append(self._item(index, label, note, width - 2))
         return box(rows, width, len(rows) + 2, t("home.tools"))
 

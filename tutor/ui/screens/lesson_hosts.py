@@ -114,7 +114,7 @@ class ExercisePane(HostPane[Exercise]):
 
     def keys(self) -> list[Key]:
         again = Key("r", t("lesson.another"), self._draw_another)
-        return [again] * self.activity.was_given_up + super().keys()
+        return ([again] if self.activity.was_given_up else []) + super().keys()
 
     def _draw_another(self) -> None:
         self.activity.draw_another()

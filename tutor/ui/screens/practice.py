@@ -37,9 +37,10 @@ class PracticePane(Pane):
         status = [t(f"quiz.reason.{session.reason}")] if session.reason else []
         status.append(t("quiz.level", level=exercise.level))
         status += [t("quiz.mastery", share=record.mastery)] if record else []
-        status += [t("quiz.tally", right=session.right, done=session.done)] * bool(session.done)
+        if session.done:
+            status.append(t("quiz.tally", right=session.right, done=session.done))
         title = title_bar(str(SKILLS[exercise.skill].title), " · ".join(status), width)
-        gap: list[Row] = [[]] * (height > 26)
+        gap: list[Row] = [[]] if height > 26 else []
         return [title, *gap, *self.pane.draw(width, height - 1 - len(gap))]
 
     def entry(self) -> Entry | None:

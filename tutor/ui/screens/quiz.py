@@ -67,7 +67,7 @@ class QuizPane(Pane):
         quiz, count = self.quiz, len(self.quiz.exercise.questions)
         labels = [
             self.scroller.footer(),
-            f"{quiz.index + 1}/{count}" * (count > 1 and not quiz.finished),
+            f"{quiz.index + 1}/{count}" if count > 1 and (not quiz.finished) else "",
         ]
         label = "".join(f" {text} " for text in labels if text)
         return [Span("─" * (width - cell_len(label)), "border"), Span(label, "dim")]
@@ -80,7 +80,8 @@ class QuizPane(Pane):
             if with_prompt and (is_roomy or not is_step)
             else []
         )
-        rows += [[]] * bool(rows)
+        if rows:
+            rows.append([])
         rows += columns_of(exercise.table)
         if sheet is None:
             return rows
@@ -152,8 +153,8 @@ class QuizPane(Pane):
             words = [Span(label, "accent"), Span(hints[quiz.hints_shown - 1])]
             hinted = wrap(words, width, hang=cell_len(label))
         if self._hint_is_latest and hinted:
-            return hinted + said * (is_roomy and quiz.tries > 0)
-        return said + hinted * is_roomy
+            return hinted + said if is_roomy and quiz.tries else hinted
+        return said + hinted if is_roomy else said
 
     def tick_delay(self) -> float | None:
         return None if is_parser_loaded() else READING_TIME

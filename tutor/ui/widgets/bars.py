@@ -40,7 +40,8 @@ def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, typing: bool)
             spans: Row = []
             for name, key in named:
                 runs_on = bool(spans) and key_name(name).isalnum()  # "1/2", but "↑↓"
-                spans += [Span("/", "dim")] * runs_on
+                if runs_on:
+                    spans.append(Span("/", "dim"))
                 spans.append(Span(key_name(name), "accent bold", key.action))
             if spans:
                 found.append([Span(" "), *spans, Span(f" {label} ", "", named[-1][1].action)])
@@ -56,7 +57,7 @@ def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, typing: bool)
 
 def _enter(key: Key) -> list[str]:
     """Enter submits the text field, so a key of that name still says what it does."""
-    return ["enter"] * ("enter" in key.keys.split())
+    return ["enter"] if "enter" in key.keys.split() else []
 
 
 def progress_bar(share: float, size: int) -> Row:

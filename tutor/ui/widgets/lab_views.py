@@ -67,7 +67,10 @@ def _surface(scene: Scene, width: int, height: int) -> Plot:
     run, setup = scene.run, scene.run.setup
     is_large = len(scene.parameters) > 100
     evaluator = Evaluator(setup, some(setup.samples.train, 30 if is_large else 200))
-    indices, trial = [setup.index(*name[1:4]) for name in scene.weights], scene.parameters.copy()
+    indices, trial = (
+        [setup.index(*name.parameter) for name in scene.weights],
+        scene.parameters.copy(),
+    )
 
     def loss_at(across: float, up: float) -> float:
         trial[indices] = across, up
@@ -79,10 +82,9 @@ def _surface(scene: Scene, width: int, height: int) -> Plot:
     path = np.array([state.parameters[indices] for state in states])
     across, up = map(Notation.of(setup).text, scene.weights)
     plot = surface_plot(loss_at, path, (across, up), width, height, (9, 7) if is_large else (13, 9))
-    notes = [t("lab.others_fixed")] * (len(trial) > 2)
-    notes += [t("lab.on_some", count=len(evaluator.rows))] * (
-        len(evaluator.rows) < len(setup.samples.train)
-    )
+    notes = [t("lab.others_fixed")] if len(trial) > 2 else []
+    if len(evaluator.rows) < len(setup.samples.train):
+        notes.append(t("lab.on_some", count=len(evaluator.rows)))
     return replace(plot, legend=(*plot.legend, *([Span(note, "dim")] for note in notes)))
 
 
@@ -106,7 +108,7 @@ def _confusion(scene: Scene, width: int, height: int) -> Plot:
         )
     plot = confusion_plot(counts, names, width, height)
     counted = sum(int(c.sum()) for c in counts.values())
-    note = [[Span(t("lab.on_some", count=counted), "dim")]] * (counted < len(setup.x))
+    note = [[Span(t("lab.on_some", count=counted), "dim")]] if counted < len(setup.x) else []
     return replace(plot, legend=(*plot.legend, *note))
 
 
