@@ -10,7 +10,7 @@ import numpy as np
 
 from tests.benchmarks.engine import seconds
 from tests.benchmarks.terminal import Terminal, medians
-from tutor.ui.widgets.lab_views import VIEWS
+from tutor.plots.lab_pictures import VIEWS
 
 TUTOR = str(Path(sys.executable).with_name("tutor"))
 STOCK = [sys.executable, "-m", "tests.benchmarks.stock"]

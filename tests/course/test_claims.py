@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.course.test_figures import figure, scene
+from tests.course.test_figures import figure, page_at, scene
 from tutor.course.catalogue import catalogue
 from tutor.course.lesson import load
 from tutor.practice.exercises.quiz import Quiz
@@ -85,7 +85,7 @@ def test_both_descents_end_at_the_melons_maximum_likelihood(page):
     ],
 )
 def test_an_answer_worked_from_the_rounded_numbers_on_the_page_is_right(target, answers):
-    page = scene(target).page
+    _, page = page_at(target)
     quiz = Quiz(SKILLS[page.skill].exercise(page.level, page.seed))
     for answer in answers:
         quiz.submit(f"{answer:.4f}")

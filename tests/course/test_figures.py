@@ -8,17 +8,22 @@ from tutor.course.catalogue import builtin, catalogue
 from tutor.course.lesson import load
 from tutor.course.scene import Scene
 from tutor.i18n import LANGUAGES, set_language
-from tutor.plots.figures import figure_rows
 from tutor.text.prose import prose
 from tutor.text.rows import plain, width_of
+from tutor.ui.lesson.figure_area import panel_rows
 
 MELONS = [3.1, 4.2, 4.6, 5.0, 5.3, 5.9, 6.4, 7.1]
 
 
-def scene(target):
+def page_at(target):
     name, page_id = target.split("/")
     lesson = load(builtin(name))
-    return Scene(lesson, next(page for page in lesson.pages if page.id == page_id))
+    return lesson, next(page for page in lesson.pages if page.id == page_id)
+
+
+def scene(target):
+    lesson, page = page_at(target)
+    return lesson.scene(page)
 
 
 def figure(target, **settings):
@@ -32,7 +37,7 @@ def sigmoid(z):
 
 
 def test_the_truth_table_shows_each_rows_working():
-    text = plain(figure_rows(figure("neuron/fire", theta=1), "theta", 80, 12))
+    text = plain(panel_rows(figure("neuron/fire", theta=1), 80, 12))
     rows = [line.split("│")[1].split() for line in text.split("\n") if "✓" in line or "✗" in line]
     assert rows == [
         ["0", "0", "−1", "0", "0", "✓"],
@@ -65,17 +70,17 @@ def test_a_figures_value_is_what_arithmetic_gives(target, settings, name, expect
 
 
 def test_a_loss_just_under_its_goal_is_not_shown_as_equal_to_it():
-    rows = figure_rows(figure("training/accumulated", epoch=140), "epoch", 80, 12)
+    rows = panel_rows(figure("training/accumulated", epoch=140), 80, 12)
     assert "A 0.0049" in plain(rows)
 
 
 def test_no_title_or_legend_is_cut_on_the_smallest_screen():
     for lesson in map(load, catalogue()):
         for shown in filter(None, (Scene(lesson, page).figure for page in lesson.pages)):
-            shown.set(shown.page.solution)
+            shown.set(shown.keys.solution)
             for code in LANGUAGES:
                 set_language(code)
-                rows = figure_rows(shown, next(iter(shown.knobs), ""), 80, 10)
+                rows = panel_rows(shown, 80, 10)
                 edges = plain([rows[0], rows[-1]]).replace(" … ", "")
                 assert "…" not in edges, edges
 
@@ -98,8 +103,9 @@ def test_figures_draw_at_both_ends_of_every_knob(name):
     for shown in filter(None, (Scene(lesson, page).figure for page in lesson.pages)):
         for knob, limits in shown.knobs.items():
             for value in (limits.high, limits.low):
+                shown.knob_index = list(shown.knobs).index(knob)
                 shown.set({knob: value})
-                assert set(map(width_of, figure_rows(shown, knob, 80, 10))) == {80}
+                assert set(map(width_of, panel_rows(shown, 80, 10))) == {80}
 
 
 def test_prose_keeps_a_formula_whole_and_joins_chinese_lines_without_a_space():

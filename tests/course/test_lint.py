@@ -15,7 +15,8 @@ from tutor.course.conditions import holds
 from tutor.course.glossary import terms
 from tutor.course.lesson import load
 from tutor.course.lint import is_page, lint
-from tutor.course.plan import ChoicePage, ExercisePage
+from tutor.course.pages.choice import ChoicePage
+from tutor.course.pages.exercise import ExercisePage
 from tutor.course.script import PLACEHOLDER
 from tutor.errors import TutorError
 from tutor.i18n import set_language
@@ -195,7 +196,7 @@ async def test_a_teachers_lesson_needs_one_language_and_keeps_its_place_when_edi
     edit(folder / "en.md", "## Wire it", "## New {#new}\n@why So.\n## Wire it up")
     async with learner(HomePane) as me:
         await me.press("enter")
-        assert "Can it learn?" in me.text and me.pane.sitting.done == {"wire"}
+        assert "Can it learn?" in me.text and me.pane.session.done == {"wire"}
 
 
 JUNK = [
@@ -257,8 +258,9 @@ async def fuzz(source, scratch, seeds):
             except TutorError:
                 assert faults
                 continue
-            for index in range(len(pane.sitting.ids) + 1):
-                pane.sitting.turn_to(index)
+            for index in range(len(pane.session.ids) + 1):
+                pane.session.turn_to(index)
+                pane.update()
                 assert len(pane.draw(80, 23)) <= 23 and pane.keys()
             drawn += 1
     return drawn

@@ -127,7 +127,7 @@ def test_every_setting_is_explained_and_either_changes_or_says_why_not(name):
         ("train_rate", "-1", "> 0"),
         ("data_test", "0.95", "≤ 0.9"),
         ("hidden", "8 65", "1 to 64"),
-        ("train_l2", "much", "a number"),
+        ("train_l2", "much", "Type numbers"),
     ],
 )
 def test_a_value_out_of_range_is_refused_with_the_range(name, text, words):

@@ -8,12 +8,12 @@ from tests.driving import learner, on_screen
 from tests.experiments import run_of
 from tutor.i18n import set_language
 from tutor.lab.session import Lab
+from tutor.plots.pictures import views_of
 from tutor.text.rows import width_of
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
 from tutor.ui.lab.pane import LabPane
 from tutor.ui.screens.labs import LabListPane
-from tutor.ui.widgets.lab_views import views_of
 
 LAYERS = [
     {"weights": [[0.5, 0.4], [0.9, 1]], "thresholds": [0.8, -0.1]},
@@ -48,7 +48,7 @@ async def test_epoch_go_to_restart_and_a_typed_weight():
         assert "step 8 " in me.text
         await me.press("g")
         await me.type("many")
-        assert "not a number" in me.text
+        assert "Type numbers" in me.text
         await me.type("３")
         assert "step 3 " in me.text
         await me.press("r", "tab", "down", "enter")
@@ -189,6 +189,7 @@ def test_every_view_fills_the_screen_exactly(name):
         set_language(language)
         for view in views_of(lab.run.setup):
             pane.display.view, lab.notice = view, None
+            pane.update()
             assert [width_of(row) for row in pane.draw(width, height)] == [width] * height
         pane.display.axes = None
         lab.step()

@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.driving import learner, on_screen, tutor
-from tutor.course.activities import Prediction
 from tutor.course.catalogue import builtin, catalogue
-from tutor.course.plan import ChoicePage, DerivePage, ExercisePage, FigurePage, Gap, LabPage
+from tutor.course.pages.derive import Gap
+from tutor.course.plan import KINDS
 from tutor.i18n import LANGUAGES, set_language, t
 from tutor.progress import review
 from tutor.text.rows import plain, width_of
-from tutor.ui.lesson.pane import LessonPane, open_page
+from tutor.ui.lesson.page import PageView
+from tutor.ui.lesson.pane import LessonPane, open_page, view_of
 from tutor.ui.screens.home import HomePane
 
 
@@ -47,7 +48,7 @@ async def do_figure(me, page):
 async def do_choice(me, page):
     activity = me.pane.page.activity
     wrong = [n for n in range(len(activity.each("option"))) if n != page.answer - 1]
-    if isinstance(activity, Prediction):
+    if page.kind == "predict":
         await me.press(str(wrong[0] + 1), "space")
     else:
         for option in wrong:
@@ -92,12 +93,18 @@ async def do_exercise(me, page):
 
 
 DOERS = {
-    FigurePage: do_figure,
-    ChoicePage: do_choice,
-    DerivePage: do_derivation,
-    LabPage: do_lab,
-    ExercisePage: do_exercise,
+    "figure": do_figure,
+    "choice": do_choice,
+    "predict": do_choice,
+    "derive": do_derivation,
+    "lab": do_lab,
+    "exercise": do_exercise,
 }
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_page_has_a_view_and_a_name_and_is_worked_through_here(kind):
+    assert issubclass(view_of(kind), PageView) and t(f"lesson.kind.{kind}") and kind in DOERS
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -113,7 +120,7 @@ async def test_the_course_can_be_completed_from_home_with_nothing_cut_off(code):
                 assert session.ids[session.index] == page.id and page.id not in session.done
                 assert_fits(me)
                 await read_hints(me)
-                await next(do for kind, do in DOERS.items() if isinstance(page, kind))(me, page)
+                await DOERS[page.kind](me, page)
                 assert page.id in session.done, me.text
                 assert_fits(me)
                 await me.press("n")
@@ -176,7 +183,7 @@ async def test_after_the_last_hint_the_solution_is_shown(place):
 @on_screen
 async def test_the_solution_is_shown_whatever_settings_the_learner_restarted_with():
     async with learner(lesson("backprop", "xor")) as me:
-        me.pane.page.lab.edit({"train.rate": 1e-6, "train.max_epochs": 5})
+        me.pane.page.guest.lab.edit({"train.rate": 1e-6, "train.max_epochs": 5})
         await me.press("r", "h")
         assert me.pane.session.done == {"xor"}
 
@@ -267,5 +274,6 @@ async def test_every_page_keeps_inside_a_larger_screen(size):
             pane = LessonPane(me.app, listing)
             for index in range(len(pane.session.ids) + 1):
                 pane.session.turn_to(index)
+                pane.update()
                 rows = pane.draw(*size)
                 assert len(rows) <= size[1] and max(map(width_of, rows)) <= size[0], plain(rows)

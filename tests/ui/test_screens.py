@@ -7,8 +7,8 @@ from tests.snapshots import hold_against_snapshot, inks_of
 from tests.tables import saved
 from tutor.course.catalogue import catalogue
 from tutor.course.lesson import load
+from tutor.plots.pictures import views_of
 from tutor.training.opening import open_run
-from tutor.ui.widgets.lab_views import views_of
 
 MELONS = "id,density,colour,good\n1,0.7,dark,yes\n2,0.3,pale,no\n3,0.6,pale,yes\n4,0.5,dark,no\n"
 UNSURE = "ripe,size,weight\n1,0.5,1200\n0,1.25,950\n1,0.75,1430\n0,2.5,1010\n"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from tutor.course.script import PLACEHOLDER
 from tutor.errors import TutorError, suggestion
+from tutor.figures.keys import Quantity
 
-Quantity = float | str
 Values = Mapping[str, Quantity]
 CONDITION = re.compile(r" *(\w+) *(<=|>=|==?|!=|<|>) *['\"]?([\w.+-]+)['\"]? *")
 AS_TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-"})
@@ -55,7 +55,7 @@ def _compare(condition: re.Match[str], values: Values) -> bool:
     name, test, word = condition.groups()
     left = look_up(values, name)
     if isinstance(left, str) and test in ("=", "==", "!="):
-        from tutor.course.readings import WORDS
+        from tutor.figures.readings import WORDS
 
         if word not in WORDS[name]:
             remedy = suggestion(word, WORDS[name])

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutor.course.catalogue import PLAN, Listing
-from tutor.course.faults import plan_faults, text_faults
-from tutor.course.plan import AnyPage, Page, Plan
+from tutor.course.page import Page
+from tutor.course.plan import KINDS, Plan
+from tutor.course.scene import Scene
 from tutor.course.script import PageText, Script, read_script
 from tutor.errors import TutorError, suggestion
 from tutor.files import convert, parse_toml, read_text
@@ -26,7 +28,7 @@ class Lesson:
     scripts: dict[str, Script]
 
     @property
-    def pages(self) -> list[AnyPage]:
+    def pages(self) -> list[Page]:
         return self.plan.pages
 
     @property
@@ -40,6 +42,9 @@ class Lesson:
         """The error, placed on a page of the plan."""
         error.place = _on_page(page.id, error.place)
         return error.in_file(self.listing.folder / PLAN)
+
+    def scene(self, page: Page) -> Scene:
+        return page.scene(partial(self.experiment, page))
 
     def experiment(self, page: Page, overrides: Mapping[str, Any] | None = None) -> "Experiment":
         from tutor.training.labs import lab_names
@@ -80,7 +85,7 @@ def _read_plan(path: Path) -> Plan:
 
 def load(listing: Listing) -> Lesson:
     lesson = read_lesson(listing)
-    for error in mismatches(lesson):
+    if error := next(mismatches(lesson), None):
         raise error
     return lesson
 
@@ -91,13 +96,13 @@ def mismatches(lesson: Lesson) -> Iterator[TutorError]:
     for index, page in enumerate(lesson.pages):
         if page.id in ids[:index]:
             yield lesson.located(TutorError("course.page_twice", id=page.id), page)
-        yield from (lesson.located(error, page) for error in plan_faults(page))
+        yield from (lesson.located(error, page) for error in page.faults())
     for code, script in lesson.scripts.items():
         file = lesson.listing.text_file(code)
         for page in lesson.pages:
             if text := script.pages.get(page.id):
-                for error in text_faults(page, text):
-                    error.place = Message("files.line", number=text.line)
+                for error in _text_faults(page, text):
+                    error.place = error.place or Message("files.line", number=text.line)
                     yield error.in_file(file)
             else:
                 yield TutorError("course.no_words", file=file, id=page.id)
@@ -105,3 +110,22 @@ def mismatches(lesson: Lesson) -> Iterator[TutorError]:
             if name not in ids:
                 place = Message("files.line", number=text.line)
                 yield TutorError("course.unplanned", file=file, place=place, id=name)
+
+
+def _text_faults(page: Page, text: PageText) -> Iterator[TutorError]:
+    known = dict.fromkeys(part for kind in KINDS.values() for part in kind.parts)
+    for name, start in text.marks:
+        if name not in known:
+            place = Message("files.line", number=text.line + 1 + start)
+            yield TutorError(
+                "course.no_part", place=place, name=name, remedy=suggestion(name, known)
+            )
+            return
+    parts = text.parts[1:]
+    for part in dict.fromkeys(name for name, _ in parts if name not in page.parts):
+        yield TutorError("course.unshown_part", id=page.id, part=part, kind=page.kind)
+    for part in dict.fromkeys(name for name, words in parts if not words):
+        yield TutorError("course.empty_part", id=page.id, part=part)
+    for part, count in page.part_counts(text).items():
+        if (found := len(text.all(part))) != count:
+            yield TutorError("course.part_count", id=page.id, part=part, found=found, wanted=count)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from tutor.course.catalogue import Listing, builtin
-from tutor.course.conditions import holds, unmet
 from tutor.course.lesson import Lesson, mismatches, read_lesson
-from tutor.course.plan import ChoicePage, ExercisePage, FigurePage, LabPage
+from tutor.course.page import Page
 from tutor.course.scene import Scene
-from tutor.course.script import LINK, PLACEHOLDER, PageText
-from tutor.errors import TutorError, suggestion
+from tutor.course.script import LINK, PLACEHOLDER
+from tutor.errors import TutorError
 from tutor.i18n import LANGUAGES, Message
 
 
@@ -22,13 +21,13 @@ def lint(listing: Listing) -> list[TutorError]:
         if code not in lesson.scripts:
             faults.append(TutorError("files.missing", file=listing.text_file(code)))
     for page in lesson.pages:
-        scene = Scene(lesson, page)
+        scene = lesson.scene(page)
         try:
-            check_page(scene)
+            page.lint(scene)
         except TutorError as error:
             faults.append(lesson.located(error, page))
         else:
-            faults += _word_faults(scene)
+            faults += _word_faults(lesson, page, scene)
     return faults
 
 
@@ -52,51 +51,15 @@ def is_page(target: str, lesson: Lesson | None = None) -> bool:
     return listing is not None and page in ("", *listing.script.pages)
 
 
-def check_page(scene: Scene) -> None:
-    page, figure = scene.page, scene.figure
-    if isinstance(page, ExercisePage):
-        check_skill(page)
-    if page.experiment and not figure:
-        scene.at("start")
-    if isinstance(page, FigurePage | LabPage) and page.goal:
-        if holds(page.goal, scene.at("start")):
-            raise TutorError("course.met_at_start", place="goal")
-        for text, name in unmet(page.goal, scene.at("solved")):
-            found = scene.fill("{{solved." + name + "}}")
-            raise TutorError(
-                "course.not_reached", place="solution", text=text, name=name, value=found
-            )
-    if isinstance(page, FigurePage) and figure:
-        if not figure.knobs:
-            raise TutorError("files.missing_key", place="knobs")
-        for name, value in page.solution.items():
-            if name not in figure.knobs or figure.within(name, value) != value:
-                raise TutorError("course.out_of_reach", place=f"solution.{name}")
-    if isinstance(page, ChoicePage) and page.when:
-        values = scene.at("solved" if figure else "first")
-        true = [n for n, condition in enumerate(page.when, 1) if holds([condition], values)]
-        if true != [page.answer]:
-            raise TutorError("course.wrong_answer", place="answer", answer=page.answer, true=true)
-
-
-def check_skill(page: ExercisePage) -> None:
-    from tutor.practice.skills import SKILLS
-
-    if page.skill not in SKILLS:
-        raise TutorError("course.no_skill", place="skill", remedy=suggestion(page.skill, SKILLS))
-
-
-def _word_faults(scene: Scene) -> Iterator[TutorError]:
-    lesson, page = scene.lesson, scene.page
+def _word_faults(lesson: Lesson, page: Page, scene: Scene) -> Iterator[TutorError]:
     for code, script in lesson.scripts.items():
         if text := script.pages.get(page.id):
-            for error in _faults_in(scene, text):
+            for error in _faults_in("\n".join([*text.lines, *page.own_texts()]), lesson, scene):
                 error.place = Message("files.line", number=text.line)
                 yield error.in_file(lesson.listing.text_file(code))
 
 
-def _faults_in(scene: Scene, text: PageText) -> Iterator[TutorError]:
-    words = "\n".join([*text.lines, *map(str, getattr(scene.page, "lines", ()))])
+def _faults_in(words: str, lesson: Lesson, scene: Scene) -> Iterator[TutorError]:
     for name in dict.fromkeys(found[1] for found in PLACEHOLDER.finditer(words)):
         try:
             scene.value(name)
@@ -106,5 +69,5 @@ def _faults_in(scene: Scene, text: PageText) -> Iterator[TutorError]:
         yield TutorError("course.bad_placeholder")
     outside_maths = "".join(words.split("`")[::2])
     for target in LINK.findall(outside_maths):
-        if not is_page(target, scene.lesson):
+        if not is_page(target, lesson):
             yield TutorError("course.bad_link", target=target)

@@ -1,45 +1,66 @@
 """A page's live figure or run, and the numbers that its words and its goal draw from it."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from tutor.course.conditions import Quantity, Values, filled, look_up
-from tutor.course.lesson import Lesson
-from tutor.course.plan import MAX_SOLUTION_STEPS, AnyPage, Illustrated, LabPage
+from tutor.course.conditions import Values, filled, look_up
 from tutor.errors import TutorError, suggestion
+from tutor.figures.keys import FigureKeys, Quantity
 from tutor.watching import Job, report
 
 if TYPE_CHECKING:
-    from tutor.course.figures import Figure
+    from tutor.figures.kinds import Figure
+    from tutor.training.experiment import Experiment
     from tutor.training.run import Run
 
 MOMENTS = ("start", "first", "solved")
+MAX_SOLUTION_STEPS = 50_000
+MakeExperiment = Callable[[Mapping[str, Any]], "Experiment"]
+"""Gives a page's experiment, with some keys changed."""
 
 
+@dataclass(eq=False)
 class Scene:
-    """numpy is imported only once a page needs a number."""
+    """numpy is imported only once a page needs a number, so that a page of words opens at once."""
 
-    def __init__(self, lesson: Lesson, page: AnyPage) -> None:
-        self.lesson, self.page = lesson, page
+    experiment: MakeExperiment
+    has_experiment: bool
+    figure_keys: FigureKeys | None = None
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    steps: int | None = None
+    """With no figure, the solution is `changes`, then this many steps or else a run to its stop."""
+
+    def __post_init__(self) -> None:
         self._moments: dict[str, Job[Values]] = {}
         self._solving = Job(self._solved_run)
 
     @cached_property
     def figure(self) -> "Figure | None":
-        if not (isinstance(self.page, Illustrated) and self.page.panels):
+        if self.figure_keys is None:
             return None
-        from tutor.course.figures import make_figure
+        from tutor.figures.kinds import ModelFigure, make_figure
+        from tutor.plots.pictures import names_for
 
-        return make_figure(self.lesson, self.page)
+        figure = make_figure(self.figure_keys, self.experiment)
+        suitable = names_for(
+            type(figure), figure.setup if isinstance(figure, ModelFigure) else None
+        )
+        for panel in self.figure_keys.panels:
+            if panel.lower() not in suitable:
+                names = ", ".join(suitable)
+                raise TutorError("course.bad_panel", place="panels", name=panel, names=names)
+        return figure
 
     @cached_property
     def run(self) -> "Run":
         from tutor.training.run import Run
 
-        return Run(self.lesson.experiment(self.page))
+        return Run(self.experiment({}))
 
     def values(self) -> Values:
-        from tutor.course.readings import run_readings
+        from tutor.figures.readings import run_readings
 
         return self.figure.values() if self.figure else run_readings(self.run)
 
@@ -47,7 +68,7 @@ class Scene:
         """Do what the stored solution says."""
         if self.figure:
             self.figure.reset()
-            self.figure.set(self.figure.page.solution)
+            self.figure.set(self.figure.keys.solution)
         else:
             self.run = self._solving.result()
             self._solving = Job(self._solved_run)  # the learner may go on with that one
@@ -56,12 +77,11 @@ class Scene:
         from tutor.training.overrides import dotted
         from tutor.training.run import REASONS, Run
 
-        page = self.page
-        run = Run(self.lesson.experiment(page))  # free of the learner's own settings
-        if isinstance(page, LabPage) and page.solution:
-            run.change(dotted(page.solution))
-        if isinstance(page, LabPage) and page.steps is not None:
-            run.finish(page.steps)
+        run = Run(self.experiment({}))  # free of the learner's own settings
+        if self.changes:
+            run.change(dotted(self.changes))
+        if self.steps is not None:
+            run.finish(self.steps)
             return run
         while not run.advance(run.stride, REASONS):
             if run.step >= MAX_SOLUTION_STEPS:
@@ -76,15 +96,15 @@ class Scene:
         return self._moments.setdefault(moment, Job(partial(self._values_at, moment))).result()
 
     def _values_at(self, moment: str) -> Values:
-        from tutor.course.readings import first_step_readings
+        from tutor.figures.readings import first_step_readings
 
-        fresh = Scene(self.lesson, self.page)
+        fresh = replace(self)
         if moment == "solved":
             fresh.solve()
         return first_step_readings(fresh.run) if moment == "first" else fresh.values()
 
     def value(self, name: str, now: Values | None = None) -> Quantity:
-        if not (self.page.experiment or self.figure):
+        if not (self.has_experiment or self.figure):
             raise TutorError("course.no_values", name=name)
         moment, _, name = name.rpartition(".")
         return look_up(self.at(moment) if moment else now or self.values(), name)

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from tutor.errors import TutorError, suggestion
+from tutor.errors import TutorError
 from tutor.i18n import Message
 
-PARTS = ("task", "hint", "then", "option", "why", "miss")
 ID = r"[\w-]+"
 HEADING = re.compile(r"(#{2,})(.*)")
 PAGE_ID = re.compile(rf"\{{ *# *({ID}) *\}}$")
@@ -27,8 +26,6 @@ class PageText:
     """Each part's name, and its first line."""
 
     def begin_part(self, name: str, words: str) -> None:
-        if name not in PARTS:
-            raise TutorError("course.no_part", name=name, remedy=suggestion(name, PARTS))
         self.marks.append((name, len(self.lines)))
         self.lines.append(words)
 

@@ -1,8 +1,11 @@
 """A sitting at a lesson: which page is open, and what is saved."""
 
+from functools import partial
+from typing import Any
+
 from tutor.course import record
-from tutor.course.activities import Activity, activity_for
 from tutor.course.lesson import Lesson
+from tutor.course.page import Activity, Surroundings
 from tutor.errors import TutorError
 from tutor.progress.store import Store
 
@@ -16,7 +19,7 @@ class LessonSession:
         self.done = standing.done
         undone = (name for name in self.ids if name not in self.done)
         wanted = page or standing.place or next(undone, None)
-        self._activities: dict[int, Activity] = {}
+        self._activities: dict[int, Activity[Any]] = {}
         self.index = 0
         self.turn_to(self.ids.index(wanted) if wanted in self.ids else 0)
 
@@ -30,12 +33,15 @@ class LessonSession:
         if not (self.is_at_end or self._is_visit):
             record.save_place(self.store, self.lesson.listing.key, self.ids[self.index])
 
-    def activity(self, index: int) -> Activity:
+    def activity(self, index: int) -> Activity[Any]:
         """A page keeps its state while the lesson is open."""
         page = self.lesson.pages[index]
         if index not in self._activities:
+            lesson, on_done = self.lesson, partial(self._save_done, page.id)
+            text = partial(lesson.text, page)
+            around = Surroundings(lesson.listing.key, text, lesson.scene(page), self.store, on_done)
             try:
-                self._activities[index] = activity_for(self.lesson, page, self._save_done)
+                self._activities[index] = page.begin(around)
             except TutorError as error:
                 raise self.lesson.located(error, page) from None
         return self._activities[index]

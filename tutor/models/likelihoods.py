@@ -31,6 +31,12 @@ class Coin:
         return errors
 
     @staticmethod
+    def log_likelihood(p: Array, heads: float, tosses: int) -> Array:
+        """h ln p + (n − h) ln(1 − p), where 0 × ln 0 is 0."""
+        terms = heads * np.log(p), (tosses - heads) * np.log1p(-p)
+        return np.asarray(np.nansum(terms, axis=0))
+
+    @staticmethod
     def estimates(samples: Array) -> dict[str, float]:
         """The likeliest p is the share of heads."""
         return {"p": float(samples.mean())}
@@ -71,6 +77,16 @@ class Gaussian:
         self.gradient[0] = -distance.sum() / sigma
         self.gradient[1] = (1 - distance**2).sum()
         return distance
+
+    def density(self, x: Array) -> Array:
+        return np.exp(-self.losses(x[None], x[None]))
+
+    @staticmethod
+    def below_maximum(samples: Array, mean: Array, sigma: Array) -> Array:
+        """How far LL is below its top. It depends on the samples only by their mean and variance."""
+        ratio = max(samples.var(), 1e-12) / sigma**2
+        miss = ((mean - samples.mean()) / sigma) ** 2
+        return np.asarray(len(samples) / 2 * (ratio + miss - np.log(ratio) - 1))
 
     @staticmethod
     def estimates(samples: Array) -> dict[str, float]:

@@ -8,13 +8,13 @@ import numpy as np
 
 from tutor.i18n import t
 from tutor.models import Array, Indices
-from tutor.models.activations import sigmoid
-from tutor.models.likelihoods import Gaussian
 from tutor.plots import regions
 from tutor.plots.chart import Chart, marker, span_of
+from tutor.plots.likelihoods import bell_chart, bell_of, coin_plot
 from tutor.plots.plane import Axes, Plane, plane_of
+from tutor.plots.plot import Plot, entry
 from tutor.plots.plotter import SPACE, Characters
-from tutor.plots.regions import Plot, bracket, entry
+from tutor.plots.regions import bracket
 from tutor.text.rows import Row, Span
 from tutor.training.measure import last_layer, some
 from tutor.training.samples import Features
@@ -43,7 +43,7 @@ def data_plot(
         current = NO_ROWS
     with np.errstate(all="ignore"):
         if setup.experiment.model == "bernoulli":
-            return _coin(setup, parameters, width, height, previous)
+            return coin_plot(setup, parameters, width, height, previous)
         if setup.experiment.model == "gaussian":
             return _bell(setup, parameters, width, height, previous, current)
         if setup.data.x.shape[1] == 1:
@@ -203,33 +203,6 @@ def _curve(
     )
 
 
-def _coin(setup: Setup, parameters: Array, width: int, height: int, previous: Array | None) -> Plot:
-    tosses = setup.x[setup.samples.train]
-    best = float(tosses.mean())
-
-    def share_of_best(p: Array) -> Array:
-        def log_likelihood(p: Array) -> Array:
-            return np.asarray(
-                np.nan_to_num(best * np.log(p)) + np.nan_to_num((1 - best) * np.log1p(-p))
-            )
-
-        return np.asarray(
-            np.exp(len(tosses) * (log_likelihood(p) - log_likelihood(np.array(best))))
-        )
-
-    chart = Chart(width, height, (-0.02, 1.02), (0, 1.1), "p")
-    across = np.sort(np.append(np.linspace(0, 1, CURVE_POINTS), best))
-    chart.curve(across, share_of_best(across))
-    for values, mark in ((previous, Span("○", "faint")), (parameters, marker(1))):
-        if values is not None:
-            chart.marks(sigmoid(values), share_of_best(sigmoid(values)), mark)
-    now = entry(marker(1), f"p = {sigmoid(parameters)[0]:.4f}")
-    marks = now, entry("○", t("plots.before"), "faint"), entry("⠒⠒", "L(p)/L(p̂)", "line")
-    return Plot(
-        chart.rows(), t("plots.coin", heads=int(tosses.sum()), tosses=len(tosses)), marks, chart
-    )
-
-
 def _bell(
     setup: Setup,
     parameters: Array,
@@ -238,23 +211,10 @@ def _bell(
     previous: Array | None,
     current: Indices,
 ) -> Plot:
-    x, model = setup.x[:, 0], Gaussian()
-    across = np.linspace(*span_of(x, 0.4), CURVE_POINTS)
-
-    def density(values: Array) -> Array:
-        model.parameters[:] = values
-        return np.asarray(np.exp(-model.losses(across[None], across)))
-
-    best_peak = 1 / np.sqrt(2 * np.pi * Gaussian.estimates(x)["variance"])
-    top = span_of([0, best_peak, density(parameters).max()])[1]
-    chart = Chart(width, height, (across[0], across[-1]), (0, top), "x", margin=4)
-    if previous is not None:
-        chart.curve(across, density(previous), "faint")
-    chart.curve(across, density(parameters))
+    x, chart = setup.x[:, 0], bell_chart(setup, parameters, width, height, previous)
     shown = x[drawn_rows(setup)[0]]
     chart.marks(shown, np.zeros_like(shown), marker(1))
     bracket(chart, x[current], np.zeros(len(current)))
     marks = entry(marker(1), t("plots.sample")), *_marks(setup, chart, current), *_fit_marks("p(x)")
-    return Plot(
-        chart.rows(), "μ = {mean:.4g}, σ = {sigma:.4g}".format(**model.values()), marks, chart
-    )
+    title = "μ = {mean:.4g}, σ = {sigma:.4g}".format(**bell_of(parameters).values())
+    return Plot(chart.rows(), title, marks, chart)

@@ -1,7 +1,7 @@
 """A grid of characters with inks, and a chart: that grid with axes in the data's units."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -220,11 +220,3 @@ class Chart:
                 labels.append((start, label))
                 free = start + len(label) + 1
         return labels
-
-
-def legend(entries: Sequence[tuple[Span, str]]) -> Row:
-    """Each mark, followed by what it means."""
-    row = [
-        span for mark, meaning in entries for span in (Span("  "), mark, Span(f" {meaning}", "dim"))
-    ]
-    return row[1:]

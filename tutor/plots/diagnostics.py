@@ -8,7 +8,7 @@ import numpy as np
 from tutor.i18n import t
 from tutor.models import Indices
 from tutor.plots.chart import SHADE_INKS, marker, tints
-from tutor.plots.regions import Plot, entry
+from tutor.plots.plot import Plot, entry
 from tutor.text.numbers import number, percent
 from tutor.text.rows import Row, Span, pad, wrap
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tutor.course.figures import ActivationFigure, ModelFigure, RunsFigure, WeightsFigure
+from tutor.figures.kinds import ActivationFigure, ModelFigure, RunsFigure, WeightsFigure
 from tutor.i18n import t
-from tutor.plots.chart import Chart, Range, legend, span_of
-from tutor.plots.figure_tables import Panel
+from tutor.plots.chart import Chart, Range, span_of
+from tutor.plots.plot import Plot, legend, note
 from tutor.text.numbers import number, short, subscript
-from tutor.text.rows import Span
+from tutor.text.rows import Row, Span
 
 HERE = Span("●", "warn bold")
 Z = np.linspace(-6, 6, 61)
@@ -26,7 +26,7 @@ def _tangent(chart: Chart, x: float, y: float, gradient: float) -> None:
     chart.curve(x + reach, y + gradient * reach, "warn")
 
 
-def _point_legend(gradient: float) -> list[Span]:
+def _point_legend(gradient: float) -> tuple[Row, ...]:
     return legend(
         [
             (HERE, t("figures.here")),
@@ -35,7 +35,7 @@ def _point_legend(gradient: float) -> list[Span]:
     )
 
 
-def activation(figure: ActivationFigure, knob: str, width: int, height: int) -> Panel:
+def activation(figure: ActivationFigure, width: int, height: int) -> Plot:
     function, z, out = figure.function, figure.number("z"), figure.number("out")
     zs = np.sort([*Z, -1e-6])
     chart = Chart(width, height, (-6.2, 6.2), span_of(function.apply(zs), 0.15), "z")
@@ -45,27 +45,28 @@ def activation(figure: ActivationFigure, knob: str, width: int, height: int) -> 
         _tangent(chart, z, out, figure.number("slope"))
     chart.marks([z], [out], HERE)
     title = f"{_symbol(figure)}({short(z)}) = {number(out)}"
-    notes = t("figures.no_tangent") if is_corner else _point_legend(figure.number("slope"))
-    return Panel(chart.rows(), title, notes)
+    notes = note(t("figures.no_tangent")) if is_corner else _point_legend(figure.number("slope"))
+    return Plot(chart.rows(), title, notes)
 
 
-def derivative(figure: ActivationFigure, knob: str, width: int, height: int) -> Panel:
+def derivative(figure: ActivationFigure, width: int, height: int) -> Plot:
     function, z, here = figure.function, figure.number("z"), figure.number("slope")
     zs = np.sort([*Z, 1e-6])
     chart = Chart(width, height, (-6.2, 6.2), span_of([0, *function.slope(zs)], 0.1), "z")
     chart.curve(zs, function.slope(zs), "good")
     symbol = _symbol(figure)
     if _is_at_corner(figure):
-        return Panel(chart.rows(), t("figures.slope_of", formula=f"{symbol}′(z)"))
+        return Plot(chart.rows(), t("figures.slope_of", formula=f"{symbol}′(z)"))
     chart.marks([z], [here], HERE)
-    return Panel(
+    return Plot(
         chart.rows(), t("figures.slope_of", formula=f"{symbol}′({short(z)}) = {number(here)}")
     )
 
 
-def slope(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def slope(figure: WeightsFigure, width: int, height: int) -> Plot:
     """The loss as one parameter varies, and its tangent where the parameter is now."""
-    limits, value, total = figure.knobs[knob], figure.settings[knob], figure.number("total")
+    knob = figure.knob
+    limits, value, total = figure.all_knobs[knob], figure.settings[knob], figure.number("total")
     xs = np.linspace(limits.low, limits.high, 41)
     ys = [figure.total_at(knob, x) for x in xs.tolist()]
     chart = Chart(
@@ -76,10 +77,10 @@ def slope(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
     _tangent(chart, value, total, gradient)
     chart.marks([value], [total], HERE)
     title = t("figures.loss_against", loss=number(total, fixed=True), symbol=limits.label)
-    return Panel(chart.rows(), title, _point_legend(gradient))
+    return Plot(chart.rows(), title, _point_legend(gradient))
 
 
-def shares(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
+def shares(figure: ModelFigure, width: int, height: int) -> Plot:
     """What each hidden unit adds to the output: wₕbₕ."""
     setup, network = figure.setup, figure.setup.network(figure.parameters)
     across: Range = span_of(setup.data.x)
@@ -95,7 +96,7 @@ def shares(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
         chart.write(xs[at], part[at], str(h + 1), f"{ink} bold")
     last = subscript(len(parts))
     terms = "w₁b₁" + {1: "", 2: ", w₂b₂"}.get(len(parts), f" … w{last}b{last}")
-    return Panel(chart.rows(), t("figures.shares"), terms)
+    return Plot(chart.rows(), t("figures.shares"), note(terms))
 
 
 def _loss(value: float) -> str:
@@ -103,22 +104,23 @@ def _loss(value: float) -> str:
     return f"{value:.3g}" if value >= 1 else f"{value:.{3 if value >= 0.1 else 4}f}"
 
 
-def losses(figure: RunsFigure, knob: str, width: int, height: int) -> Panel:
+def losses(figure: RunsFigure, width: int, height: int) -> Plot:
     """The runs' mean losses so far, each ending in its letter; or one run's, beside its test loss."""
     names = figure.compared
     is_tested = len(figure.setup.samples.test) > 0
     if is_tested:
-        stops = figure.stops(figure.name)
+        stages = figure.stages(figure.name)
         series = [
-            ("●", t("figures.training"), [stop.loss for stop in stops]),
-            ("◆", t("figures.test"), [stop.test for stop in stops]),
+            ("●", t("figures.training"), [stage.loss for stage in stages]),
+            ("◆", t("figures.test"), [stage.test for stage in stages]),
         ]
     else:
         letters = "ABC" if len(names) > 1 else "●"
         series = [
-            (c, "", [s.loss for s in figure.stops(n)]) for c, n in zip(letters, names, strict=False)
+            (c, "", [s.loss for s in figure.stages(n)])
+            for c, n in zip(letters, names, strict=False)
         ]
-    epochs = [stop.epoch for stop in figure.stops(figure.name)]
+    epochs = [stage.epoch for stage in figure.stages(figure.name)]
     top = max(1e-9, *(max(ys) for *_, ys in series))
     bottom = max(0, min(min(ys) for *_, ys in series) - top / 5)  # close curves need the room
     last = figure.all_knobs["epoch"].high
@@ -130,6 +132,6 @@ def losses(figure: RunsFigure, knob: str, width: int, height: int) -> Panel:
         chart.curve(epochs, ys, ink)
     entries = []
     for index, ((mark, label, ys), ink) in enumerate(zip(series, inks, strict=False)):
-        chart.write(epochs[-1], ys[-1], mark, f"{ink} bold", -index * (epochs[-1] > last / 8))
+        chart.write(epochs[-1], ys[-1], mark, f"{ink} bold", -index if epochs[-1] > last / 8 else 0)
         entries.append((Span(mark, f"{ink} bold"), f"{label} {_loss(ys[-1])}".strip()))
-    return Panel(chart.rows(), t("figures.mean_loss"), legend(entries))
+    return Plot(chart.rows(), t("figures.mean_loss"), legend(entries))

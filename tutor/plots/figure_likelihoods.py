@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from tutor.course.figures import WeightsFigure
+from tutor.figures.kinds import WeightsFigure
 from tutor.i18n import t
 from tutor.models import Array
-from tutor.plots.chart import Chart, legend, marker, span_of, tints
+from tutor.models.likelihoods import Gaussian
+from tutor.plots.chart import Chart, marker, span_of, tints
 from tutor.plots.contour import zero_lines
 from tutor.plots.figure_curves import HERE
-from tutor.plots.figure_tables import Panel, bar, centred
+from tutor.plots.figure_tables import bar, centred
+from tutor.plots.likelihoods import bell_of, chances, draw_bell, log_likelihood_of, peak_of
+from tutor.plots.plot import Plot, legend
 from tutor.text.numbers import number, short, superscript
 from tutor.text.rows import Row, Span, pad, wrap
 
@@ -16,7 +19,7 @@ DROPS = (0.5, 2.0, 8.0)  # the surface's contours lie this far below its top
 MOST_TOSSES = 40
 
 
-def tosses(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def tosses(figure: WeightsFigure, width: int, height: int) -> Plot:
     """The tosses, what each is worth at this p, and their product."""
     xs, p = figure.setup.x[:, 0].astype(int), figure.settings["p"]
     heads, tails = int(xs.sum()), int(len(xs) - xs.sum())
@@ -32,12 +35,12 @@ def tosses(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
     notes = legend(
         [(marker(1), t("figures.heads", n=heads)), (marker(0), t("figures.tails", n=tails))]
     )
-    return Panel(centred(rows, height), t("figures.tosses"), notes)
+    return Plot(centred(rows, height), t("figures.tosses"), notes)
 
 
-def _coin_curve(figure: WeightsFigure, name: str, width: int, height: int) -> Panel:
-    ps = np.linspace(0.01, 0.99, 50)
-    logs = -np.array([figure.total_at("p", p) for p in ps.tolist()])
+def _coin_curve(figure: WeightsFigure, name: str, width: int, height: int) -> Plot:
+    ps = chances(figure.setup)
+    logs = log_likelihood_of(figure.setup)(ps)
     ys, here = (np.exp(logs) if name == "L" else logs), figure.number(name)
     # The logarithm plunges at both ends, which would flatten its top.
     limits = span_of([*(ys if name == "L" else ys[5:-5]), here])
@@ -45,47 +48,38 @@ def _coin_curve(figure: WeightsFigure, name: str, width: int, height: int) -> Pa
     chart.curve(ps, ys, "accent")
     chart.marks([figure.settings["p"]], [here], HERE)
     title = t(f"figures.{name}", p=short(figure.settings["p"]), value=number(here))
-    return Panel(chart.rows(), title, legend([(HERE, t("figures.here"))]))
+    return Plot(chart.rows(), title, legend([(HERE, t("figures.here"))]))
 
 
-def likelihood(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def likelihood(figure: WeightsFigure, width: int, height: int) -> Plot:
     return _coin_curve(figure, "L", width, height)
 
 
-def log_likelihood(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def log_likelihood(figure: WeightsFigure, width: int, height: int) -> Plot:
     return _coin_curve(figure, "logL", width, height)
 
 
-def _densities(figure: WeightsFigure, xs: Array) -> Array:
-    return np.exp(-figure.setup.build(figure.parameters).losses(xs[None], xs[None]))
-
-
-def bell(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def bell(figure: WeightsFigure, width: int, height: int) -> Plot:
     """The density over its samples, with a stem up to each sample's own."""
-    samples, (mean, sigma) = figure.setup.x[:60, 0], figure.settings.values()
+    samples, model = figure.setup.x[:60, 0], bell_of(figure.parameters)
     limits = figure.all_knobs["mean"]
     across = span_of([limits.low, limits.high, *samples], 0.02)
-    xs = np.sort([*np.linspace(*across, 25), *(mean + sigma * np.linspace(-3, 3, 25))])
-    ys, heights = _densities(figure, xs), _densities(figure, samples)
-    top = max(0.45, float(ys.max()) * 1.1)
-    chart = Chart(width, height, across, (0, top), "x", 3)
-    chart.lines([([x, x], [0, y]) for x, y in zip(samples, heights, strict=True)], "class1")
-    chart.curve(xs, ys, "accent")
+    chart = Chart(width, height, across, (0, max(0.45, peak_of(model) * 1.1)), "x", 3)
+    stems = zip(samples, model.density(samples), strict=True)
+    chart.lines([([x, x], [0, y]) for x, y in stems], "class1")
+    draw_bell(chart, model, "accent")
     chart.marks(samples, np.zeros(len(samples)), marker(1))
     notes = legend([(marker(1), t("figures.sample")), (Span("⡇", "class1"), t("figures.density"))])
-    return Panel(chart.rows(), t("figures.bell", peak=f"{ys.max():.2f}"), notes)
+    return Plot(chart.rows(), t("figures.bell", peak=f"{peak_of(model):.2f}"), notes)
 
 
-def surface(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def surface(figure: WeightsFigure, width: int, height: int) -> Plot:
     """LL over (μ, σ), seen from above."""
     samples, (mean, sigma) = figure.setup.x[:, 0], figure.settings.values()
     across, up = (span_of([knob.low, knob.high], 0.01) for knob in figure.all_knobs.values())
 
     def drop(means: Array, sigmas: Array) -> Array:
-        """How far LL is below its maximum. It depends on the samples by their mean and variance."""
-        ratio = max(samples.var(), 1e-12) / sigmas[:, None] ** 2
-        miss = ((means - samples.mean()) / sigmas[:, None]) ** 2
-        return np.asarray(len(samples) / 2 * (ratio + miss - np.log(ratio) - 1))
+        return Gaussian.below_maximum(samples, means, sigmas[:, None])
 
     chart = Chart(width, height, across, up, "μ", 2)
     chart.grid.tints[:] = tints(0, 1 - np.log1p(drop(*chart.centres())) / np.log(30))
@@ -96,4 +90,4 @@ def surface(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
     chart.grid.write(0, 0, "σ", "dim")
     chart.marks([mean], [sigma], HERE)
     notes = legend([(HERE, t("figures.here")), (Span("⠤⠤", "dim"), t("figures.contours"))])
-    return Panel(chart.rows(), t("figures.surface", value=number(figure.number("logL"))), notes)
+    return Plot(chart.rows(), t("figures.surface", value=number(figure.number("logL"))), notes)

@@ -1,10 +1,9 @@
 """The panels of a figure that are numbers and bars."""
 
-from typing import NamedTuple
-
-from tutor.course.figures import ModelFigure, WeightsFigure
+from tutor.figures.kinds import ModelFigure, WeightsFigure
 from tutor.i18n import t
 from tutor.plots.chart import marker
+from tutor.plots.plot import Plot, note
 from tutor.text.numbers import number, short, subscript
 from tutor.text.rows import Row, Span, beside, block, pad, spread
 from tutor.training.measure import are_right, classes_of
@@ -12,12 +11,6 @@ from tutor.training.setup import LossKind
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
 NUDGE = 0.01
-
-
-class Panel(NamedTuple):
-    rows: list[Row]
-    title: str | Row
-    legend: str | Row = ""
 
 
 def bar(share: float, width: int) -> str:
@@ -44,7 +37,7 @@ def verdict(figure: ModelFigure) -> str:
     )
 
 
-def truth_table(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
+def truth_table(figure: ModelFigure, width: int, height: int) -> Plot:
     """For each sample: its inputs, the hidden outputs, the net input, the output and the target."""
     setup, network = figure.setup, figure.setup.network(figure.parameters)
     x, y = setup.x[: height - 1].T, setup.y[: height - 1].T
@@ -61,10 +54,10 @@ def truth_table(figure: ModelFigure, knob: str, width: int, height: int) -> Pane
         cells = [Span(pad(short(values[sample]), size, right=True)) for _, values in columns]
         mark = Span("  ✓", "good") if is_right else Span("  ✗", "bad bold")
         rows.append([*cells, mark] if setup.levels else cells)
-    return Panel(centred(rows, height), t("figures.table"), verdict(figure))
+    return Plot(centred(rows, height), t("figures.table"), note(verdict(figure)))
 
 
-def costs(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
+def costs(figure: ModelFigure, width: int, height: int) -> Plot:
     """Each sample's loss as a bar, in as many columns as it takes."""
     setup, network = figure.setup, figure.setup.network(figure.parameters)
     x, y = setup.x.T, setup.y.T
@@ -93,10 +86,10 @@ def costs(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
     letter = "L" if setup.is_perceptron else "J" if setup.loss == LossKind.CROSS_ENTROPY else "ΣE"
     title = t("figures.costs", letter=letter, total=number(figure.number("total"), fixed=True))
     wrong = t("figures.wrong", wrong=figure.values()["wrong"]) if setup.levels else ""
-    return Panel(rows, title, wrong)
+    return Plot(rows, title, note(wrong))
 
 
-def outputs(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
+def outputs(figure: ModelFigure, width: int, height: int) -> Plot:
     """The first sample's outputs."""
     setup, network = figure.setup, figure.setup.network(figure.parameters)
     y_hat = network.forward(setup.x[:1].T)[:, 0]
@@ -105,12 +98,13 @@ def outputs(figure: ModelFigure, knob: str, width: int, height: int) -> Panel:
         label = pad(f" z{subscript(j)} = {short(z)}", 13) + pad(f"ŷ{subscript(j)} = {out:.3f}", 12)
         rows.append([Span(label), Span(bar(out, width - 26), "accent")])
     total = f"Σŷ = {y_hat.sum():.3f}" if setup.activations[-1] == "softmax" else ""
-    return Panel(centred(rows, height), t("figures.outputs"), total)
+    return Plot(centred(rows, height), t("figures.outputs"), note(total))
 
 
-def gradient_check(figure: WeightsFigure, knob: str, width: int, height: int) -> Panel:
+def gradient_check(figure: WeightsFigure, width: int, height: int) -> Plot:
     """The slope by backpropagation, beside the slope found by nudging the parameter."""
-    symbol, value = figure.knobs[knob].label, figure.settings[knob]
+    knob = figure.knob
+    symbol, value = figure.all_knobs[knob].label, figure.settings[knob]
     above, below = (figure.total_at(knob, value + nudge) for nudge in (NUDGE, -NUDGE))
     lines = [
         (f"E({symbol} + {NUDGE})", f"{above:.7f}", ""),
@@ -126,4 +120,4 @@ def gradient_check(figure: WeightsFigure, knob: str, width: int, height: int) ->
         )
         for label, text, ink in lines
     ]
-    return Panel(centred(rows, height), t("figures.check", symbol=symbol))
+    return Plot(centred(rows, height), t("figures.check", symbol=symbol))

@@ -10,7 +10,7 @@ from tutor.plots import regions
 from tutor.plots.boundary import MOST_BRACKETS, NO_ROWS, drawn_rows
 from tutor.plots.chart import Chart, span_of
 from tutor.plots.plane import Plane, plane_of
-from tutor.plots.regions import Plot, entry
+from tutor.plots.plot import Plot, entry
 from tutor.training.setup import Setup
 from tutor.worked.names import Name, Role
 from tutor.worked.notation import Notation

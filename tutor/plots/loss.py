@@ -7,7 +7,7 @@ import numpy as np
 from tutor.i18n import t
 from tutor.models import Array
 from tutor.plots.chart import Chart, span_of
-from tutor.plots.regions import Plot, entry
+from tutor.plots.plot import Plot, entry
 from tutor.text.rows import Span
 from tutor.training.history import Series
 

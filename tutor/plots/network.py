@@ -12,8 +12,8 @@ from tutor.models import Array, Indices
 from tutor.plots.boundary import backdrop
 from tutor.plots.chart import Cells, span_of, tints
 from tutor.plots.plane import Axes
+from tutor.plots.plot import Plot, entry
 from tutor.plots.plotter import SPACE, Characters, braille
-from tutor.plots.regions import Plot, entry
 from tutor.text.numbers import number
 from tutor.text.rows import Row, Span, width_of
 from tutor.training.setup import Setup
@@ -35,7 +35,7 @@ def network_line(setup: Setup, value: KnownValue, ink: Callable[[Name], str], wi
     """The whole network in one row: each layer's values, as many as fit, and the target."""
     notation, last = Notation.of(setup), len(setup.sizes) - 1
 
-    def group(lead: str, layer: int, most: int, digits: int, role: str = "") -> Row:
+    def group(lead: str, layer: int, most: int, digits: int, role: Role | None = None) -> Row:
         names = [neuron(layer, unit + 1) for unit in range(min(setup.sizes[layer], most or 1))]
         names = [Name(role, 0, name.unit, 0, 1) if role else name for name in names]
         letter = notation.symbol(names[0]).letter
@@ -52,7 +52,7 @@ def network_line(setup: Setup, value: KnownValue, ink: Callable[[Name], str], wi
         row = group(" ", 0, inputs, digits)
         for layer in range(1, last + 1):
             row += group(" ─► ", layer, outputs if layer == last else hidden, digits)
-        row += group(f"   {t('plots.target')} ", last, outputs, digits, "y")
+        row += group(f"   {t('plots.target')} ", last, outputs, digits, Role.Y)
         if width_of(row) <= width:
             break
     return row

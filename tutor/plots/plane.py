@@ -7,6 +7,7 @@ import numpy as np
 
 from tutor.i18n import t
 from tutor.models import Array
+from tutor.models.components import principal_components
 
 Axes = tuple[int, int] | None
 """Two columns, or None for the first two principal components."""
@@ -42,8 +43,5 @@ def plane_of(x: Array, axes: Axes, standardise: bool = True) -> Plane:
     some = x[:: -(-len(x) // ENOUGH)] - mean
     spread = np.nan_to_num(some.std(axis=0), posinf=1e300) if standardise else np.ones(len(mean))
     spread[spread == 0] = 1
-    some = np.nan_to_num(some / spread)
-    components = np.linalg.eigh(np.nan_to_num(some.T @ some))[1].T[:-3:-1]
-    # An eigenvector's sign is arbitrary; fixing it keeps the picture from flipping.
-    components *= np.sign(components[[0, 1], abs(components).argmax(axis=1)])[:, None]
+    components = principal_components(np.nan_to_num(some / spread))
     return Plane(None, (x - mean) / spread @ components.T, mean, components * spread)

@@ -1,7 +1,5 @@
 """A model's answer over a plane, as tints and a boundary; and the samples on top of it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tutor.i18n import t
@@ -9,38 +7,15 @@ from tutor.models import Array, Indices
 from tutor.models.activations import JUMPS
 from tutor.plots.chart import MARKERS, SMALL_MARKERS, Chart, interpolation, marker, tints
 from tutor.plots.contour import zero_lines
+from tutor.plots.plot import entry
 from tutor.plots.plotter import Characters, braille
-from tutor.text.rows import Row, Span, pad, width_of
+from tutor.text.rows import Row, Span, pad
 from tutor.training.measure import classes_of
 from tutor.training.setup import Setup
 
 FLAT_TINT = 0.5  # for an output that only says yes or no
 MIXED = Span("◐", "text")
 SAMPLE_MARKS = MARKERS + SMALL_MARKERS + MIXED.text
-
-
-@dataclass(frozen=True)
-class Plot:
-    rows: list[Row]
-    title: str = ""
-    legend: tuple[Row, ...] = ()
-    """What each mark means, the most needed first."""
-    chart: Chart | None = None
-
-
-def entry(mark: str | Span, meaning: str, ink: str = "") -> Row:
-    """One item of a legend."""
-    return [Span(mark, ink) if isinstance(mark, str) else mark, Span(f" {meaning}", "dim")]
-
-
-def legend_rows(plot: Plot, width: int) -> list[Row]:
-    rows: list[Row] = []
-    for item in plot.legend:
-        if rows and width_of(rows[-1]) + 2 + width_of(item) <= width:
-            rows[-1] += [Span("  "), *item]
-        else:
-            rows.append(list(item))
-    return rows
 
 
 def is_multiclass(setup: Setup) -> bool:

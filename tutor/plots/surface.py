@@ -8,8 +8,8 @@ from tutor.i18n import t
 from tutor.models import Array
 from tutor.plots.chart import Chart, Range, interpolation, marker, span_of, tints
 from tutor.plots.contour import zero_lines
+from tutor.plots.plot import Plot, entry
 from tutor.plots.plotter import braille
-from tutor.plots.regions import Plot, entry
 from tutor.text.rows import Span
 
 

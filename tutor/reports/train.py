@@ -8,7 +8,8 @@ import numpy as np
 from tutor.i18n import listed, t
 from tutor.plots.boundary import data_plot
 from tutor.plots.loss import loss_plot
-from tutor.plots.regions import class_names, legend_rows
+from tutor.plots.plot import legend_rows
+from tutor.plots.regions import class_names
 from tutor.reports.trace import parameters_json
 from tutor.text.numbers import percent
 from tutor.text.rows import Row, box, pad, plain, wrap

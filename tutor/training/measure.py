@@ -96,6 +96,11 @@ class Evaluator:
             total += self.model.gradient
         return total
 
+    def confusion(self, parameters: Array, classes: int) -> Indices:
+        """Counts, with a row for each true class and a column for each predicted one."""
+        true, said = (classes_of(self.setup, each) for each in (self.y, self.outputs(parameters)))
+        return np.bincount(true * classes + said, minlength=classes**2).reshape(classes, -1)
+
     def outputs(self, parameters: Array) -> Array:
         return last_layer(self.setup, parameters, self.x)[1]
 

@@ -49,6 +49,9 @@ class Pane:
     def __init__(self, app: "TutorApp") -> None:
         self.app = app
 
+    def update(self) -> None:
+        """Catch up with what an action has changed. This comes before `draw`, which only draws."""
+
     def draw(self, width: int, height: int) -> list[Row]:
         """At most `height` rows. A screen gives at least 80 × 23."""
         raise NotImplementedError

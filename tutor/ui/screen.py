@@ -3,6 +3,7 @@
 import unicodedata
 from asyncio import TimerHandle, get_running_loop
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -73,6 +74,7 @@ class PaneScreen(Screen[None], inherit_bindings=False):
     def act(self, action: Action) -> None:
         """Do something on the learner's behalf, then draw."""
         self._guarded(action)
+        self._guarded(self.pane.update)
         self._guarded(self._follow_entry)
         self.redraw()
 
@@ -126,6 +128,8 @@ class PaneScreen(Screen[None], inherit_bindings=False):
     def _draw(self) -> None:
         self._draw_is_due = False
         width, height = self.app.size
+        with suppress(Pending):
+            self.pane.update()
         self._follow_entry()
         if self._is_too_small:
             rows = wrap(t("keys.too_small", width=width, height=height), width, "warn")

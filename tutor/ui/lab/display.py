@@ -8,21 +8,23 @@ from textual.geometry import Region
 
 from tutor.i18n import t
 from tutor.lab.session import Lab
+from tutor.plots import pictures
 from tutor.plots.boundary import telling_axes
 from tutor.plots.chart import Chart
+from tutor.plots.lab_pictures import LabMoment
 from tutor.plots.loss import loss_plot
 from tutor.plots.network import network_line, network_plot
+from tutor.plots.pictures import views_of
 from tutor.plots.plane import Axes
-from tutor.plots.regions import Plot
+from tutor.plots.plot import Frame, Plot
 from tutor.text.numbers import number, percent
 from tutor.text.rows import Row, Span, beside, box, width_of
 from tutor.training.history import scores
 from tutor.training.setup import Setup
 from tutor.ui.lab.point_cursor import PointCursor
-from tutor.ui.lab.weights_panel import WeightsPanel
+from tutor.ui.lab.weights_panel import MOST_LIT, WeightsPanel
 from tutor.ui.lab.worked_panel import WorkedPanel
 from tutor.ui.pane import Pane
-from tutor.ui.widgets.lab_views import VIEWS, Frame, Scene, views_of
 from tutor.worked.names import PHASE_OF, Name, Role
 
 WORKED_WIDTH, WEIGHTS_WIDTH = 80, 43
@@ -83,19 +85,24 @@ class LabDisplay:
         self.regions: dict[str, Region] = {}
         self._frames, self._sizes = (Frame(), Frame()), lab.run.setup.sizes
 
+    def update(self) -> None:
+        setup, sheet = self.lab.run.setup, self.lab.sheet
+        self._fit_to(setup)
+        self.worked.follow(sheet)
+        self.weights.follow(setup, sheet, self.worked.name(sheet))
+
     def draw(self, width: int, height: int, quiz: Pane | None) -> list[Row]:
         setup = self.lab.run.setup
-        self._fit_to(setup)
         top, strip, bottom, graph = _shares(setup, self.view, width, height, quiz is not None)
-        scene = self._scene(hidden=quiz is not None)
-        rows = self._top(scene, width, top, is_asking=quiz is not None)
+        moment = self._moment(hidden=quiz is not None)
+        rows = self._top(moment, width, top, is_asking=quiz is not None)
         self.regions["bottom"] = Region(0, top + strip, width, bottom)
         if quiz:
             title = t("lab.your_turn", step=self.lab.run.step + 1)
             return rows + box(quiz.draw(width - 2, bottom - 2), width, bottom, title, ink="accent")
         if strip:
             line = network_line(
-                setup, scene.value, lambda name: "reads" if name in scene.lit else "", width - 2
+                setup, moment.value, lambda name: "reads" if name in moment.lit else "", width - 2
             )
             rows += box([line], width, strip, self._network_title(), t("lab.more_keys"))
         worked = self._worked(width - graph, bottom)
@@ -103,7 +110,7 @@ class LabDisplay:
             return rows + worked
 
         def drawn(width: int, height: int) -> Plot:
-            plot = network_plot(setup, scene.parameters, width, height, scene.value, scene.lit)
+            plot = network_plot(setup, moment.parameters, width, height, moment.value, moment.lit)
             return Plot(plot.rows, self._network_title(), plot.legend)
 
         return rows + beside(worked, self._frames[1].draw(setup.sizes, drawn, graph, bottom)[0])
@@ -137,13 +144,12 @@ class LabDisplay:
             return name.role not in PHASE_OF or self.lab.has_stepped
         return name not in self.lab.sheet.shown[self.revealed :]
 
-    def _scene(self, hidden: bool) -> Scene:
+    def _moment(self, hidden: bool) -> LabMoment:
         lab, sheet = self.lab, self.lab.sheet
         line = self.worked.name(sheet)
-        reads = [] if hidden else sheet.reads(line, most=12)
-        self.weights.follow(lab.run.setup, line, reads)
+        reads = [] if hidden else sheet.reads(line, most=MOST_LIT)
         is_midway = self.revealed is not None
-        return Scene(
+        return LabMoment(
             lab.run,
             sheet.step.before if is_midway else lab.run.parameters,
             None if is_midway or hidden or lab.playback else lab.previous,
@@ -160,15 +166,15 @@ class LabDisplay:
         shape = "-".join(map(str, sheet.step.setup.sizes))
         return t("lab.network_first" if len(sheet.step.rows) > 1 else "lab.network", shape=shape)
 
-    def _top(self, scene: Scene, width: int, height: int, is_asking: bool) -> list[Row]:
-        is_crowded = self.view == "network" and (width < 110 or len(scene.run.setup.sizes) > 5)
+    def _top(self, moment: LabMoment, width: int, height: int, is_asking: bool) -> list[Row]:
+        is_crowded = self.view == "network" and (width < 110 or len(moment.run.setup.sizes) > 5)
         side = 0 if is_crowded else max(WEIGHTS_WIDTH, min(52, width * 3 // 8))
 
         def picture(width: int, height: int) -> Plot:
-            plot = VIEWS[self.view][0](scene, width, height)
+            plot = pictures.draw(self.view, moment, width, height)
             return self.cursor.over(plot) if self.cursor else plot
 
-        kind = self.view, scene.run.setup.sizes, self.axes, self.cursor
+        kind = self.view, moment.run.setup.sizes, self.axes, self.cursor
         main, plot = self._frames[0].draw(kind, picture, width - side, height)
         self.chart, self.regions = plot.chart, {}
         if self.chart:
@@ -177,14 +183,14 @@ class LabDisplay:
             )
         if not side:
             return main
-        upper = _weights_height(len(scene.parameters), height)
+        upper = _weights_height(len(moment.parameters), height)
         self.regions["weights"] = Region(width - side, 0, side, upper)
-        right = self._weights(scene, side, upper, is_asking)
+        right = self._weights(moment, side, upper, is_asking)
         return beside(
-            main, right + (self._loss(scene, side, height - upper) if upper < height else [])
+            main, right + (self._loss(moment, side, height - upper) if upper < height else [])
         )
 
-    def _weights(self, scene: Scene, width: int, height: int, is_asking: bool) -> list[Row]:
+    def _weights(self, moment: LabMoment, width: int, height: int, is_asking: bool) -> list[Row]:
         lab = self.lab
 
         def is_known(name: Name) -> bool:
@@ -197,7 +203,7 @@ class LabDisplay:
             None if is_asking else lab.previous,
             lab.run.parameters,
         )
-        return draw(is_known, line, scene.lit, width, height, self.on_weights, self._select_weight)
+        return draw(is_known, line, moment.lit, width, height, self.on_weights, self._select_weight)
 
     def _select_weight(self, position: int) -> None:
         if self.on_weights and position == self.weights.chooser.chosen:
@@ -205,15 +211,15 @@ class LabDisplay:
         self.on_weights = True
         self.weights.chooser.choose(position)
 
-    def _loss(self, scene: Scene, width: int, height: int) -> list[Row]:
-        setup, plot = scene.run.setup, loss_plot(scene.curves, width - 2, height - 2)
-        scored = scores(setup, scene.parameters)
+    def _loss(self, moment: LabMoment, width: int, height: int) -> list[Row]:
+        setup, plot = moment.run.setup, loss_plot(moment.curves, width - 2, height - 2)
+        scored = scores(setup, moment.parameters)
         train = scored["train"]
         title = [Span(f"{plot.title} {number(train.loss, fixed=True)}", "bold")]
         if train.count < len(setup.samples.train):
             title.append(Span(" " + t("lab.on_some", count=train.count), "dim"))
         footer: Row = []
-        for curve, mark in zip(scene.curves, plot.legend, strict=False):
+        for curve, mark in zip(moment.curves, plot.legend, strict=False):
             footer += [Span(" " if footer else ""), *mark]
             if score := scored.get(curve.kind):
                 figure = number(score.loss) if score.accuracy is None else percent(score.accuracy)

@@ -12,6 +12,7 @@ from tutor.i18n import Message, t
 from tutor.lab.points import can_edit_points
 from tutor.lab.session import Lab
 from tutor.plots.boundary import telling_axes
+from tutor.plots.pictures import views_of
 from tutor.practice.answers import read_number
 from tutor.reports.trace import step_latex, step_text
 from tutor.text.numbers import number
@@ -25,7 +26,6 @@ from tutor.ui.pane import Entry, Key, Pane
 from tutor.ui.screens.menu import MenuPane
 from tutor.ui.screens.why import WhyPane
 from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.lab_views import views_of
 from tutor.worked.names import Role
 from tutor.worked.sheet import sheet_of
 
@@ -55,10 +55,13 @@ class LabPane(Pane):
         self._is_answered = False
         self._last_tick = perf_counter()
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        if self.lab.notice:
-            self.app.say(self.lab.notice)
+    def update(self) -> None:
+        if notice := self.lab.notice:
             self.lab.notice = None
+            self.app.say(notice)
+        self.display.update()
+
+    def draw(self, width: int, height: int) -> list[Row]:
         if self.embedded:
             return self.display.draw(width, height, self.quiz)
         bar = title_bar(str(self.lab.title), self.status(), width)
@@ -232,7 +235,7 @@ class LabPane(Pane):
             self._will_reveal = False
         if display.revealed is not None:
             shown = lab.sheet.shown
-            display.worked.name(lab.sheet)
+            display.worked.follow(lab.sheet)
             display.worked.choose(display.revealed)
             # A change and the new value that it gives are one idea, and come together.
             display.revealed += 2 if shown[display.revealed].role == Role.CHANGE else 1
@@ -245,7 +248,6 @@ class LabPane(Pane):
 
     def _explain(self) -> None:
         self.lab.pause()
-        self.display.worked.name(self.lab.sheet)
         self.app.open(WhyPane(self.app, self.lab.sheet, self.display.worked.chosen))
 
     def _switch_panel(self) -> None:

@@ -10,7 +10,7 @@ from tutor.lab.points import PointEditor
 from tutor.lab.session import Lab
 from tutor.plots.boundary import sample_places
 from tutor.plots.chart import Chart, marker
-from tutor.plots.regions import Plot, entry
+from tutor.plots.plot import Plot, entry
 from tutor.ui.pane import Key
 
 MOVES = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}

@@ -11,8 +11,10 @@ from tutor.training.setup import Setup
 from tutor.ui.widgets.scroller import Chooser
 from tutor.worked.names import PARAMETER_ROLES, Name, Role
 from tutor.worked.notation import Notation
+from tutor.worked.sheet import Sheet
 
 CELL = 9
+MOST_LIT = 12  # terms of a sum whose parameters are marked
 STAND_INS = {"bernoulli": "p = σ(z)", "gaussian": "u = ln σ"}  # what is stepped on in their place
 
 
@@ -46,11 +48,12 @@ class WeightsPanel:
     def name(self, setup: Setup) -> Name:
         return parameter_at(setup, min(self.chooser.chosen, len(setup.start) - 1))
 
-    def follow(self, setup: Setup, line: Name, reads: Collection[Name]) -> None:
+    def follow(self, setup: Setup, sheet: Sheet, line: Name) -> None:
         """When another line is chosen, bring the first parameter that it touches into view."""
-        touched = [name for name in (line, *reads) if name.role in PARAMETER_ROLES]
-        if line != self._followed and touched and self._followed is not None:
-            self.chooser.chosen = _position(setup, touched[0])
+        if self._followed not in (line, None):
+            names = line, *sheet.reads(line, most=MOST_LIT)
+            if touched := [name for name in names if name.role in PARAMETER_ROLES]:
+                self.chooser.chosen = _position(setup, touched[0])
         self._followed = line
 
     def draw(

@@ -45,12 +45,17 @@ class WorkedPanel:
         self._count, self._last = 0, ("forward", 0)
 
     def name(self, sheet: Sheet) -> Name:
-        """The chosen line. A new kind of step starts on the line that says most."""
+        return sheet.shown[self.chosen]
+
+    def follow(self, sheet: Sheet) -> None:
+        """Keep the choice within the sheet. A new kind of step starts on the line that says most."""
         shape = sheet.notation, sheet.step.setup.train.optimizer
         if shape != self._shape:
             self._shape = shape
-            phase = "forward" if sheet.step.setup.is_perceptron else "backward"
-            self.chosen = self._start_of(sheet, phase) + sheet.step.setup.is_perceptron
+            if sheet.step.setup.is_perceptron:
+                self.chosen = self._start_of(sheet, "forward") + 1
+            else:
+                self.chosen = self._start_of(sheet, "backward")
             self._top = max(0, self.chosen - 2)
         elif len(sheet.shown) != self._count:  # an epoch's short last batch
             phase, start = self._last
@@ -58,7 +63,6 @@ class WorkedPanel:
         self.chosen = max(0, min(self.chosen, len(sheet.shown) - 1))
         phase = PHASE_OF[sheet.shown[self.chosen].role]
         self._count, self._last = len(sheet.shown), (phase, self._start_of(sheet, phase))
-        return sheet.shown[self.chosen]
 
     def choose(self, index: int) -> None:
         self.chosen = max(0, index)

@@ -1,23 +1,31 @@
-"""What the kinds of page share: their words, their hints and their goals."""
+"""What the kinds of page share: their words, their hints, and where the figure goes."""
 
 from typing import Any, Generic, TypeVar
 
-from tutor.course.activities import Goal, PageActivity
-from tutor.i18n import t
+from tutor.course.lesson import Lesson
+from tutor.course.page import Activity
+from tutor.i18n import language, t
 from tutor.text.prose import Follow, hanging, prose
-from tutor.text.rows import Row, Span, width_of
+from tutor.text.rows import Row, Span, beside, block, width_of
 from tutor.ui.app import TutorApp
+from tutor.ui.lesson.figure_area import FigureArea
 from tutor.ui.pane import Key, Pane
 from tutor.ui.screens.reading import ReadingPane
 
-A = TypeVar("A", bound=PageActivity[Any])
+A = TypeVar("A", bound=Activity[Any])
 MEASURE = 100  # the longest line that is comfortable to read
+SIDE_BY_SIDE, SIDE_COLUMN = 140, 58
+SHORTEST_FIGURE, USUAL_WORDS = 10, 9
+TALL, ROOM_TO_GROW = 30, 4
+FRAME_DELAY = 0.04
 
 
-class PagePane(Pane, Generic[A]):
-    def __init__(self, app: TutorApp, activity: A, follow: Follow) -> None:
+class PageView(Pane, Generic[A]):
+    def __init__(self, app: TutorApp, activity: A, follow: Follow, lesson: Lesson) -> None:
         super().__init__(app)
-        self.activity, self.follow = activity, follow
+        self.activity, self.follow, self.lesson = activity, follow, lesson
+        self.area = FigureArea(app, activity, activity.figure) if activity.figure else None
+        self._reserved: tuple[object, int] = (None, 0)
         self.is_cut = False
         """Whether the words did not all fit when last drawn."""
 
@@ -25,6 +33,15 @@ class PagePane(Pane, Generic[A]):
     def leading_keys(self) -> int:
         """How many of the page's keys come before "skip" in the key bar."""
         return len(self.keys())
+
+    @property
+    def is_adjustable(self) -> bool:
+        return True
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether the figure's last panel is hidden."""
+        return False
 
     def status(self) -> str:
         """What the title bar shows in place of the lesson's name."""
@@ -43,9 +60,9 @@ class PagePane(Pane, Generic[A]):
 
     def opening(self, width: int) -> list[Row]:
         """The page's prose; on the first page, after what the lesson is for."""
-        lesson, rows = self.activity.lesson, []
-        if self.activity.page is lesson.pages[0] and lesson.script.outcomes:
-            outcomes = "".join(f"- {outcome}\n" for outcome in lesson.script.outcomes)
+        rows: list[Row] = []
+        if self.activity.page is self.lesson.pages[0] and self.lesson.script.outcomes:
+            outcomes = "".join(f"- {outcome}\n" for outcome in self.lesson.script.outcomes)
             rows = [[Span(t("lesson.outcomes"), "accent bold")], *prose(outcomes, width), []]
         return rows + self.words(self.activity.words("prose"), width)
 
@@ -89,38 +106,37 @@ class PagePane(Pane, Generic[A]):
         return [[Span(" " * margin), *row] for row in rows]
 
     def draw(self, width: int, height: int) -> list[Row]:
-        return self.column(width, height, max(1, (width - MEASURE) // 2))
+        """The words, with any figure below them, or on a wide screen beside them."""
+        if not (area := self.area):
+            return self.column(width, height, max(1, (width - MEASURE) // 2))
+        if width >= max(SIDE_BY_SIDE, 4 * height):
+            words = block(self.column(SIDE_COLUMN, height, 2), SIDE_COLUMN, height)
+            room = width - SIDE_COLUMN
+            figure = area.draw(room, height, self.is_adjustable, self.is_covered)
+            return beside(words, block(figure, room, height))
+        most = height - SHORTEST_FIGURE - len(area.knob_rows(width, self.is_adjustable))
+        room = self._room_for_words(width, height, most)
+        figure = area.draw(width, height - room, self.is_adjustable, self.is_covered)
+        return [*block(self.column(width, room), width, room), *figure]
+
+    def _room_for_words(self, width: int, height: int, most: int) -> int:
+        """They start with room to grow and never give any back, so the figure holds still."""
+        text = self.text(min(width - 2, MEASURE))
+        key, room = self._reserved
+        if key != (width, height, language()):
+            room = len(text) + ROOM_TO_GROW if height > TALL else USUAL_WORDS
+        room = min(most, max(room, len(text) if height > TALL else sum(map(bool, text))))
+        self._reserved = (width, height, language()), room
+        return room
 
 
 class WholeTextPane(ReadingPane):
-    def __init__(self, page: PagePane[Any]) -> None:
+    def __init__(self, page: PageView[Any]) -> None:
         super().__init__(page.app)
         self.page = page
 
     def title(self) -> str:
-        activity = self.page.activity
-        return str(activity.lesson.text(activity.page).title)
+        return str(self.page.activity.surroundings.text().title)
 
     def text(self, width: int) -> list[Row]:
         return self.page.text(min(width, MEASURE))
-
-
-class GoalPane(PagePane[Goal]):
-    """Prose, then the task and its latest hint, or once it is done the closing words."""
-
-    def text(self, width: int) -> list[Row]:
-        activity, rows = self.activity, [*self.opening(width), []]
-        if activity.is_done:
-            closing = activity.closing_words() or activity.words("task")
-            return rows + self.marked(Span("✓ ", "good bold"), closing, width)
-        task = self.words(activity.words("task"), width - 2, "bold")
-        return [*rows, *hanging(Span("▶ ", "warn bold"), task), *self.hint(width)]
-
-    def goal_keys(self) -> list[Key]:
-        activity = self.activity
-        if activity.is_done or not activity.page.goal:
-            return []
-        return self.hint_keys() or [Key("h", t("lesson.show_me"), self.show_solution)]
-
-    def show_solution(self) -> None:
-        self.activity.show_solution()

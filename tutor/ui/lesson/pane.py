@@ -2,24 +2,30 @@
 
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
+from typing import Any
 
 from tutor.course.catalogue import Listing, builtin, catalogue
 from tutor.course.lesson import load
-from tutor.course.plan import ExercisePage
+from tutor.course.pages.exercise import ExercisePage
 from tutor.course.session import LessonSession
 from tutor.errors import TutorError
 from tutor.i18n import t
 from tutor.text.rows import Row, Span, box, spread, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.lesson.page import PagePane
+from tutor.ui.lesson.page import PageView
 from tutor.ui.pane import Entry, Key, Pane
-from tutor.ui.screens.lesson_pages import page_pane
 from tutor.ui.widgets.bars import progress_rows, title_bar
 from tutor.ui.widgets.scroller import Chooser
 from tutor.watching import Pending
 
 PREPARE_AFTER = 0.15  # seconds on a page before the next is made ready
 MOST_DOTS = 20
+
+
+def view_of(kind: str) -> type[PageView[Any]]:
+    view: type[PageView[Any]] = import_module(f"{__package__}.{kind}").View
+    return view
 
 
 def open_page(app: TutorApp, target: str) -> None:
@@ -46,10 +52,25 @@ class LessonPane(Pane):
     def _pane(self, index: int) -> Pane:
         if index not in self._panes:
             try:
-                self._panes[index] = page_pane(self.app, self.session.activity(index), self._follow)
+                self._panes[index] = self._view(index)
             except TutorError as error:
                 self._panes[index] = FaultPane(self.app, error)
         return self._panes[index]
+
+    def _view(self, index: int) -> Pane:
+        activity = self.session.activity(index)
+        return view_of(activity.page.kind)(self.app, activity, self._follow, self.session.lesson)
+
+    def update(self) -> None:
+        try:
+            self.page.update()
+        except TutorError as error:
+            self._spoil_page(error)
+
+    def _spoil_page(self, error: TutorError) -> None:
+        """A teacher's slip spoils one page, not the lesson."""
+        lesson, index = self.session.lesson, self.session.index
+        self._panes[index] = FaultPane(self.app, lesson.located(error, lesson.pages[index]))
 
     def _follow(self, target: str) -> None:
         if target.startswith("#") and target[1:] in self.session.ids:
@@ -63,10 +84,8 @@ class LessonPane(Pane):
             rows = self.page.draw(*self._size)
         except Pending as pending:
             rows = progress_rows(t("lesson.training"), pending.share, *self._size)
-        except TutorError as error:  # a teacher's slip spoils one page, not the lesson
-            page = self.session.lesson.pages[self.session.index]
-            fault = self.session.lesson.located(error, page)
-            self._panes[self.session.index] = FaultPane(self.app, fault)
+        except TutorError as error:
+            self._spoil_page(error)
             rows = self.page.draw(*self._size)
         return [self._title(width), *rows]
 
@@ -88,7 +107,7 @@ class LessonPane(Pane):
         ]
         count = "" if session.is_at_end else f" {session.index + 1}/{len(session.ids)}"
         title = [Span(f"{name} · ", "dim"), Span(heading, "bold")]
-        if isinstance(self.page, PagePane) and (status := self.page.status()):
+        if isinstance(self.page, PageView) and (status := self.page.status()):
             title, dots = title[1:], [Span(f"{status} ")]
         return title_bar(title, [*dots, Span(count, "dim")], width)
 
@@ -100,7 +119,7 @@ class LessonPane(Pane):
         is_done = session.ids[session.index] in session.done
         label = t("lesson.next" if is_done else "lesson.skip")
         onward = Key("n ctrl+n", label, self._turn(1), help=t("lesson.next_help"))
-        lead = self.page.leading_keys if isinstance(self.page, PagePane) and not is_done else 0
+        lead = self.page.leading_keys if isinstance(self.page, PageView) and not is_done else 0
         return [
             *own[:lead],
             onward,
@@ -137,7 +156,9 @@ class LessonPane(Pane):
         elif not self.session.is_at_end:
             # While the learner reads, the next page does its importing and its first sums.
             with suppress(TutorError, Pending):
-                self._pane(self.session.index + 1).draw(*self._size)
+                following = self._pane(self.session.index + 1)
+                following.update()
+                following.draw(*self._size)
 
 
 class FaultPane(Pane):

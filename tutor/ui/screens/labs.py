@@ -6,6 +6,7 @@ from typing import Any
 from tutor.i18n import t
 from tutor.lab.session import open_lab
 from tutor.plots.boundary import data_plot
+from tutor.plots.plot import Frame
 from tutor.text.rows import Row, as_row, beside, box
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
@@ -13,7 +14,6 @@ from tutor.ui.app import TutorApp
 from tutor.ui.lab.pane import LabPane
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.lab_views import Frame
 from tutor.ui.widgets.scroller import Chooser
 
 LIST_WIDTH = 46

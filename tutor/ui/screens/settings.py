@@ -7,6 +7,7 @@ from tutor.i18n import Message, t, topic
 from tutor.lab.session import Lab
 from tutor.lab.settings import Setting, cycle, enter, settings_of
 from tutor.plots.boundary import data_plot
+from tutor.plots.plot import Frame
 from tutor.text.rows import Action, Row, Span, beside, box, pad, wrap
 from tutor.training import saving
 from tutor.training.samples import INPUTS
@@ -14,7 +15,6 @@ from tutor.ui.app import TutorApp
 from tutor.ui.lab.saving import ask_to_save
 from tutor.ui.pane import Key, Pane
 from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.lab_views import Frame
 from tutor.ui.widgets.scroller import Chooser
 
 LIST_WIDTH, NAME_WIDTH, ABOUT_HEIGHT = 44, 22, 8

@@ -1,54 +1,61 @@
 """What a live figure holds: its knobs, and the values that the engine finds for them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
 from msgspec import structs
 
-from tutor.course.conditions import Quantity
-from tutor.course.lesson import Lesson
-from tutor.course.plan import Illustrated, Knob
-from tutor.course.readings import parameter_names, readings
 from tutor.errors import TutorError, suggestion
+from tutor.figures.keys import FigureKeys, Knob, Quantity
+from tutor.figures.readings import parameter_names, readings
 from tutor.i18n import t
 from tutor.models import Array
-from tutor.models.activations import activation
+from tutor.models.activations import ACTIVATIONS
 from tutor.models.likelihoods import Coin, Gaussian
+from tutor.training.experiment import Experiment
 from tutor.training.measure import Evaluator
 from tutor.training.prepare import prepare
 from tutor.training.run import Run
 from tutor.training.setup import Setup
 from tutor.watching import Job, report
 
-STOPS = 40  # places along a run at which a figure can stand
+STAGES = 40  # places along a run at which a figure can stand
 MAX_SAMPLES = 2000
 MAX_FIGURE_STEPS = 50_000
 
 
 class Figure:
-    def __init__(self, page: Illustrated, knobs: dict[str, Knob], start: dict[str, float]) -> None:
-        self.page, self.all_knobs = page, knobs
+    def __init__(self, keys: FigureKeys, knobs: dict[str, Knob], start: dict[str, float]) -> None:
+        self.keys, self.all_knobs = keys, knobs
         for key, names in (
-            ("knobs", page.knobs or ()),
-            ("start", page.start),
-            ("solution", page.solution),
-            ("ranges", page.ranges.keys() - {"all"}),
+            ("knobs", keys.knobs or ()),
+            ("start", keys.start),
+            ("solution", keys.solution),
+            ("ranges", keys.ranges.keys() - {"all"}),
         ):
             for name in names:
                 if name not in knobs:
                     remedy = suggestion(name, knobs)
                     raise TutorError("course.no_knob", place=key, name=name, remedy=remedy)
         self.knobs = {
-            name: knobs[name] for name in (list(knobs)[:12] if page.knobs is None else page.knobs)
+            name: knobs[name] for name in (list(knobs)[:12] if keys.knobs is None else keys.knobs)
         }
         """Those that the learner can move."""
-        self.start = start | {name: self.within(name, v) for name, v in page.start.items()}
+        self.start = start | {name: self.within(name, v) for name, v in keys.start.items()}
         self.settings = dict(self.start)
         self._values: dict[str, Quantity] | None = None
+        self.knob_index = 0
+
+    @property
+    def knob(self) -> str:
+        """The one that the learner has chosen."""
+        names = list(self.knobs or self.all_knobs)
+        return names[self.knob_index % len(names)]
 
     def within(self, name: str, value: float) -> float:
         knob = self.all_knobs[name]
@@ -88,9 +95,13 @@ class Figure:
 class ActivationFigure(Figure):
     """A point on an activation function."""
 
-    def __init__(self, page: Illustrated, name: str) -> None:
-        self.function = activation(name)
-        super().__init__(page, {"z": Knob(label="z", low=-6, high=6, step=0.25)}, {"z": 0.0})
+    def __init__(self, keys: FigureKeys, name: str) -> None:
+        curves = [name for name, each in ACTIVATIONS.items() if not each.is_joint]
+        if name.lower() not in curves:
+            remedy = suggestion(name, curves)
+            raise TutorError("course.unknown", place="activation", name=name, remedy=remedy)
+        self.function = ACTIVATIONS[name.lower()]
+        super().__init__(keys, {"z": Knob(label="z", low=-6, high=6, step=0.25)}, {"z": 0.0})
 
     def measure(self) -> dict[str, Quantity]:
         z = np.array([self.settings["z"]])
@@ -110,7 +121,7 @@ class ModelFigure(Figure):
 class WeightsFigure(ModelFigure):
     """A model whose parameters are set by hand."""
 
-    def __init__(self, page: Illustrated, setup: Setup) -> None:
+    def __init__(self, keys: FigureKeys, setup: Setup) -> None:
         self.setup, self.evaluator = _small(setup), Evaluator(setup)
         model = setup.build()
         if isinstance(model, Coin):
@@ -126,13 +137,13 @@ class WeightsFigure(ModelFigure):
             knobs = {name: Knob(label=symbol) for name, (_, symbol) in names.items()}
             start = {name: float(setup.start[index]) for name, (index, _) in names.items()}
         for name, knob in knobs.items():
-            if given := page.ranges.get(name) or page.ranges.get("all"):
+            if given := keys.ranges.get(name) or keys.ranges.get("all"):
                 knobs[name] = structs.replace(given, label=given.label or knob.label)
             low, high = knobs[name].low, knobs[name].high
             is_bounded = setup.experiment.is_likelihood and name != "mean"
             if high - low < 1e-4 or (is_bounded and (low < 1e-4 or (name == "p" and high >= 1))):
                 raise TutorError("course.bad_range", place=f"ranges.{name}")
-        super().__init__(page, knobs, {name: round(v, 12) for name, v in start.items()})
+        super().__init__(keys, knobs, {name: round(v, 12) for name, v in start.items()})
 
     @property
     def parameters(self) -> Array:
@@ -164,11 +175,11 @@ class Stage:
     test: float
 
 
-class History:
+class StagedRun:
     """A run, trained only as far as it has been looked at."""
 
     def __init__(self, run: Run, stride: int) -> None:
-        self.run, self.stride, self.stops = run, stride, list[Stage]()
+        self.run, self.stride, self.stages = run, stride, list[Stage]()
         self.setup = _small(run.setup)
         self._job: Job[None] | None = None
 
@@ -179,38 +190,38 @@ class History:
 
     def until(self, epoch: float) -> list[Stage]:
         count = round(epoch / self.stride) + 1
-        while len(self.stops) < count:
+        while len(self.stages) < count:
             if not (self._job and self._job.is_running):
                 self._job = Job(partial(self._train, count))
             self._job.result()
-        return self.stops[:count]
+        return self.stages[:count]
 
     def _train(self, count: int) -> None:
         run, steps = self.run, self.stride * self.setup.steps_per_epoch
-        while len(self.stops) < count:
-            target = len(self.stops) * steps
+        while len(self.stages) < count:
+            target = len(self.stages) * steps
             while run.step < target and not run.stopped:
                 run.advance(min(run.stride, target - run.step))
                 report(run.step / ((count - 1) * steps))
             now = run.parameters.copy()
             test = self._test.loss(now) if self._test else math.nan
-            self.stops.append(
-                Stage(len(self.stops) * self.stride, now, run.rules.evaluator.loss(now), test)
+            self.stages.append(
+                Stage(len(self.stages) * self.stride, now, run.rules.evaluator.loss(now), test)
             )
 
 
 class RunsFigure(ModelFigure):
     """Runs of one experiment that differ in a few keys, seen at any epoch."""
 
-    def __init__(self, page: Illustrated, runs: dict[str, Run]) -> None:
-        stride = math.ceil(page.epochs / STOPS)
-        if any(page.epochs * r.setup.steps_per_epoch > MAX_FIGURE_STEPS for r in runs.values()):
+    def __init__(self, keys: FigureKeys, runs: dict[str, Run]) -> None:
+        stride = math.ceil(keys.epochs / STAGES)
+        if any(keys.epochs * r.setup.steps_per_epoch > MAX_FIGURE_STEPS for r in runs.values()):
             raise TutorError("course.too_long", place="epochs", most=MAX_FIGURE_STEPS)
-        self.histories = {name: History(run, stride) for name, run in runs.items()}
-        knobs = {"epoch": Knob(low=0, high=page.epochs // stride * stride, step=stride)}
+        self.runs = {name: StagedRun(run, stride) for name, run in runs.items()}
+        knobs = {"epoch": Knob(low=0, high=keys.epochs // stride * stride, step=stride)}
         if len(runs) > 1:
             knobs["run"] = Knob(low=1, high=len(runs), step=1)
-        super().__init__(page, knobs, {name: float(knob.low) for name, knob in knobs.items()})
+        super().__init__(keys, knobs, {name: float(knob.low) for name, knob in knobs.items()})
 
     def within(self, name: str, value: float) -> float:
         step = self.all_knobs[name].step
@@ -218,29 +229,29 @@ class RunsFigure(ModelFigure):
 
     @property
     def name(self) -> str:
-        return list(self.histories)[int(self.settings.get("run", 1)) - 1]
+        return list(self.runs)[int(self.settings.get("run", 1)) - 1]
 
     @property
     def setup(self) -> Setup:  # type: ignore[override]
-        return self.histories[self.name].setup
+        return self.runs[self.name].setup
 
     @property
     def parameters(self) -> Array:
-        return self.stops(self.name)[-1].parameters
+        return self.stages(self.name)[-1].parameters
 
     @property
     def compared(self) -> list[str]:
         """A few runs are shown together; of many, the chosen one."""
-        return list(self.histories) if len(self.histories) <= 3 else [self.name]
+        return list(self.runs) if len(self.runs) <= 3 else [self.name]
 
-    def stops(self, name: str) -> list[Stage]:
-        return self.histories[name].until(self.settings["epoch"])
+    def stages(self, name: str) -> list[Stage]:
+        return self.runs[name].until(self.settings["epoch"])
 
     def measure(self) -> dict[str, Quantity]:
         values = readings(self.setup, self.parameters)
-        values["best_test"] = min(stop.test for stop in self.stops(self.name))
+        values["best_test"] = min(stage.test for stage in self.stages(self.name))
         for letter, name in zip(ascii_lowercase, self.compared, strict=False):
-            last = self.stops(name)[-1]
+            last = self.stages(name)[-1]
             values |= {f"loss_{letter}": last.loss, f"test_{letter}": last.test}
         return values
 
@@ -249,7 +260,7 @@ class RunsFigure(ModelFigure):
 
     def chores(self) -> list[Callable[[], object]]:
         epoch = self.start["epoch"]
-        return [partial(h.until, epoch) for h in self.histories.values() if not h.stops]
+        return [partial(h.until, epoch) for h in self.runs.values() if not h.stages]
 
 
 def _small(setup: Setup) -> Setup:
@@ -258,38 +269,11 @@ def _small(setup: Setup) -> Setup:
     return setup
 
 
-def make_figure(lesson: Lesson, page: Illustrated) -> Figure:
-    figure: Figure
-    if page.activation:
-        figure = ActivationFigure(page, page.activation)
-    elif page.epochs:
-        runs = page.runs or {"": {}}
-        figure = RunsFigure(page, {n: Run(lesson.experiment(page, k)) for n, k in runs.items()})
-    else:
-        figure = WeightsFigure(page, prepare(lesson.experiment(page)))
-    suitable = _suitable_panels(figure)
-    for panel in page.panels:
-        if panel not in suitable:
-            raise TutorError(
-                "course.bad_panel", place="panels", name=panel, names=", ".join(suitable)
-            )
-    return figure
-
-
-def _suitable_panels(figure: Figure) -> list[str]:
-    if not isinstance(figure, ModelFigure):
-        return ["curve", "derivative"]
-    setup, by_hand = figure.setup, isinstance(figure, WeightsFigure)
-    panels = ["boundary"] if by_hand else ["boundary", "loss"]
-    if setup.experiment.is_likelihood:
-        is_coin = setup.experiment.model == "bernoulli"
-        own = ["tosses", "likelihood", "log-likelihood"] if is_coin else ["bell", "surface"]
-        return panels + own * by_hand
-    panels += ["table", "costs", "outputs"] + (
-        ["slope", "check"] if by_hand and bool(figure.knobs) else []
-    )
-    if len(setup.sizes) > 2:
-        panels += ["hidden"] + (
-            ["shares"] if setup.sizes[::2] == (1, 1) and len(setup.sizes) == 3 else []
-        )
-    return panels
+def make_figure(keys: FigureKeys, experiment: Callable[[Mapping[str, Any]], Experiment]) -> Figure:
+    """`experiment` gives the page's own, with some keys changed."""
+    if keys.activation:
+        return ActivationFigure(keys, keys.activation)
+    if keys.epochs:
+        runs = keys.runs or {"": {}}
+        return RunsFigure(keys, {name: Run(experiment(changes)) for name, changes in runs.items()})
+    return WeightsFigure(keys, prepare(experiment({})))

@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from tutor.course.conditions import Quantity
+from tutor.figures.keys import Quantity
 from tutor.models import Array
 from tutor.models.likelihoods import Coin, Gaussian
 from tutor.training.experiment import OptimizerName

@@ -1,0 +1,45 @@
+"""The lab under a few words, with a goal for its run."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, field
+
+from tutor.course.page import GoalActivity, Page, Surroundings, lint_goal
+from tutor.course.scene import MAX_SOLUTION_STEPS, MakeExperiment, Scene
+from tutor.course.script import PageText
+from tutor.errors import TutorError, suggestion
+
+
+class LabPage(Page, frozen=True, kw_only=True, tag="lab"):
+    parts = ("task", "hint", "then")
+
+    view: str = "boundary"
+    reveal: bool = False
+    goal: Annotated[list[str], Meta(min_length=1)]
+    solution: dict[str, Any] = field(default_factory=dict)
+    steps: Annotated[int, Meta(ge=0, le=MAX_SOLUTION_STEPS)] | None = None
+
+    def begin(self, surroundings: Surroundings) -> "GoalActivity[LabPage]":
+        self._check_view()
+        return GoalActivity(self, surroundings, self.goal)
+
+    def scene(self, experiment: MakeExperiment) -> Scene:
+        return Scene(experiment, bool(self.experiment), changes=self.solution, steps=self.steps)
+
+    def part_counts(self, text: PageText) -> dict[str, int]:
+        return {"task": 1}
+
+    def lint(self, scene: Scene) -> None:
+        self._check_view()
+        lint_goal(self.goal, scene)
+
+    def _check_view(self) -> None:
+        from tutor.plots.lab_pictures import LabMoment
+        from tutor.plots.pictures import names_for
+
+        if self.view.lower() not in (views := names_for(LabMoment)):
+            remedy = suggestion(self.view, views)
+            raise TutorError("course.unknown", place="view", name=self.view, remedy=remedy)
+
+
+PAGE = LabPage

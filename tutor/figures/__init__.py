@@ -1,0 +1,1 @@
+"""A lesson's live figures: knobs, and the values that the engine finds for them."""

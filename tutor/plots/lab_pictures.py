@@ -1,0 +1,108 @@
+"""The pictures that can take the lab's main panel."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tutor.i18n import t
+from tutor.models import Array, Indices
+from tutor.plots.boundary import data_plot
+from tutor.plots.diagnostics import confusion_plot, gradient_plot
+from tutor.plots.hidden import hidden_plot
+from tutor.plots.loss import loss_plot
+from tutor.plots.network import KnownValue, network_plot
+from tutor.plots.plane import Axes
+from tutor.plots.plot import Plot
+from tutor.plots.regions import class_names
+from tutor.plots.surface import surface_plot
+from tutor.text.rows import Span
+from tutor.training.causes import warning_signs
+from tutor.training.history import Series, evaluators, states_so_far
+from tutor.training.measure import Evaluator, some
+from tutor.training.run import Run
+from tutor.training.symptoms import Symptoms
+from tutor.worked.names import Name
+from tutor.worked.notation import Notation
+
+
+@dataclass(frozen=True)
+class LabMoment:
+    """What the lab is showing at this moment."""
+
+    run: Run
+    parameters: Array
+    previous: Array | None
+    current: Indices
+    curves: list[Series]
+    value: KnownValue
+    lit: Collection[Name]
+    axes: Axes
+    weights: tuple[Name, Name]
+
+
+def boundary(moment: LabMoment, width: int, height: int) -> Plot:
+    setup = moment.run.setup
+    return data_plot(
+        setup, moment.parameters, width, height, moment.previous, moment.current, moment.axes
+    )
+
+
+def network(moment: LabMoment, width: int, height: int) -> Plot:
+    setup = moment.run.setup
+    return network_plot(
+        setup, moment.parameters, width, height, lit=moment.lit, maps=True, axes=moment.axes
+    )
+
+
+def hidden(moment: LabMoment, width: int, height: int) -> Plot:
+    return hidden_plot(moment.run.setup, moment.parameters, width, height, moment.current)
+
+
+def loss(moment: LabMoment, width: int, height: int) -> Plot:
+    return loss_plot(moment.curves, width, height)
+
+
+def surface(moment: LabMoment, width: int, height: int) -> Plot:
+    run, setup = moment.run, moment.run.setup
+    is_large = len(moment.parameters) > 100
+    evaluator = Evaluator(setup, some(setup.samples.train, 30 if is_large else 200))
+    indices, trial = (
+        [setup.index(*name.parameter) for name in moment.weights],
+        moment.parameters.copy(),
+    )
+
+    def loss_at(across: float, up: float) -> float:
+        trial[indices] = across, up
+        return evaluator.loss(trial)
+
+    states = [
+        state for state in states_so_far(run, 60) if run.setups[state.events].sizes == setup.sizes
+    ]
+    path = np.array([state.parameters[indices] for state in states])
+    across, up = map(Notation.of(setup).text, moment.weights)
+    plot = surface_plot(loss_at, path, (across, up), width, height, (9, 7) if is_large else (13, 9))
+    notes = [t("lab.others_fixed")] if len(trial) > 2 else []
+    if len(evaluator.rows) < len(setup.samples.train):
+        notes.append(t("lab.on_some", count=len(evaluator.rows)))
+    return replace(plot, legend=(*plot.legend, *([Span(note, "dim")] for note in notes)))
+
+
+def gradients(moment: LabMoment, width: int, height: int) -> Plot:
+    run = moment.run
+    sizes = Symptoms(evaluators(run.setup)["train"], run.parameters).gradient_sizes()
+    notes = [found.words for found in warning_signs(run, moment.curves)]
+    return gradient_plot(sizes, notes, width, height)
+
+
+def confusion(moment: LabMoment, width: int, height: int) -> Plot:
+    setup = moment.run.setup
+    names = class_names(setup)
+    counts = {
+        kind: each.confusion(moment.parameters, len(names))
+        for kind, each in evaluators(setup).items()
+    }
+    plot = confusion_plot(counts, names, width, height)
+    counted = sum(int(c.sum()) for c in counts.values())
+    note = [[Span(t("lab.on_some", count=counted), "dim")]] if counted < len(setup.x) else []
+    return replace(plot, legend=(*plot.legend, *note))
