@@ -33,7 +33,9 @@ def svg(app, height=None):
             papers.append(f'<rect x="{x * WIDE}" y="{y * HIGH}" {size} fill="{paper}"/>')
             placed = ""
             for character in text:
-                placed += f'<tspan x="{x * WIDE}">{escape(character)}</tspan>' * (character != " ")
+                placed += (
+                    f'<tspan x="{x * WIDE}">{escape(character)}</tspan>' if character != " " else ""
+                )
                 x += cell_len(character)
             look = f'fill="{ink}"' + ' font-weight="bold"' * bool(style.bold)
             letters += [f'<text y="{y * HIGH + 14}" {look}>{placed}</text>'] * bool(placed)

@@ -9,6 +9,8 @@ from functools import wraps
 from unittest.mock import MagicMock, patch
 
 from textual import events
+from textual._context import visible_screen_stack
+from textual.screen import ModalScreen
 
 from tutor.cli.main import main
 from tutor.progress.store import Store
@@ -45,11 +47,14 @@ class Learner:
 
     @property
     def pane(self):
-        return self.app.top.pane
+        """The pane in sight, or else the screen itself. A dialog does not count."""
+        screen = next(s for s in reversed(self.app.screens) if not isinstance(s, ModalScreen))
+        return getattr(screen, "pane", screen)
 
     @property
     def strips(self):
         """What Textual would paint, widgets and all. It has no public way to say."""
+        visible_screen_stack.set(self.app._background_screens)
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -70,8 +75,8 @@ class Learner:
 
     async def type(self, text):
         """Replace what the text field holds, and press Enter."""
-        assert self.app.top.input.display, f"no text field on:\n{self.text}"
-        self.app.top.input.value = text
+        assert self.app.top.field, f"no text field on:\n{self.text}"
+        self.app.top.field.value = text
         await self.settle()
         await self.press("enter")
 
@@ -95,6 +100,7 @@ class Learner:
             await asyncio.sleep(0)
         while self.waits and self.app.is_running and not self.app._exit and self.app.top.pending:
             await asyncio.sleep(0.02)
+            await self.pilot.pause(0)
             await self.pilot.pause(0)
         if self.app.crash:
             raise self.app.crash

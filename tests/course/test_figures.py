@@ -6,7 +6,6 @@ import pytest
 
 from tutor.course.catalogue import builtin, catalogue
 from tutor.course.lesson import load
-from tutor.course.scene import Scene
 from tutor.i18n import LANGUAGES, set_language
 from tutor.text.prose import prose
 from tutor.text.rows import plain, width_of
@@ -76,7 +75,7 @@ def test_a_loss_just_under_its_goal_is_not_shown_as_equal_to_it():
 
 def test_no_title_or_legend_is_cut_on_the_smallest_screen():
     for lesson in map(load, catalogue()):
-        for shown in filter(None, (Scene(lesson, page).figure for page in lesson.pages)):
+        for shown in filter(None, (lesson.scene(page).figure for page in lesson.pages)):
             shown.set(shown.keys.solution)
             for code in LANGUAGES:
                 set_language(code)
@@ -100,7 +99,7 @@ def test_a_run_seen_again_after_going_further_is_the_same():
 )
 def test_figures_draw_at_both_ends_of_every_knob(name):
     lesson = load(builtin(name))
-    for shown in filter(None, (Scene(lesson, page).figure for page in lesson.pages)):
+    for shown in filter(None, (lesson.scene(page).figure for page in lesson.pages)):
         for knob, limits in shown.knobs.items():
             for value in (limits.high, limits.low):
                 shown.knob_index = list(shown.knobs).index(knob)

@@ -22,7 +22,7 @@ from tutor.errors import TutorError
 from tutor.i18n import set_language
 from tutor.practice.skills import SKILLS
 from tutor.ui.lesson.pane import LessonPane
-from tutor.ui.screens.home import HomePane
+from tutor.ui.screens.home import HomeScreen
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -194,7 +194,7 @@ async def test_a_teachers_lesson_needs_one_language_and_keeps_its_place_when_edi
         '[[pages]]\nid = "new"\nkind = "derive"\nlines = ["1"]\n[[pages]]',
     )
     edit(folder / "en.md", "## Wire it", "## New {#new}\n@why So.\n## Wire it up")
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         await me.press("enter")
         assert "Can it learn?" in me.text and me.pane.session.done == {"wire"}
 
@@ -248,7 +248,7 @@ def mangle(folder, rng):
 async def fuzz(source, scratch, seeds):
     """Each mangled lesson is checked, and then refused or drawn. Returns how many were drawn."""
     drawn = 0
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         for seed in seeds:
             listing = Listing(shutil.copytree(source, scratch / str(seed)))
             mangle(listing.folder, random.Random(seed))
@@ -258,7 +258,7 @@ async def fuzz(source, scratch, seeds):
             except TutorError:
                 assert faults
                 continue
-            for index in range(len(pane.session.ids) + 1):
+            for index in range(len(pane.session.ids)):
                 pane.session.turn_to(index)
                 pane.update()
                 assert len(pane.draw(80, 23)) <= 23 and pane.keys()

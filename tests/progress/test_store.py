@@ -195,13 +195,14 @@ def test_reset_asks_first(monkeypatch, typed, left):
 def test_home_is_drawn_without_the_slow_libraries():
     done("xor", "proof")
     code = """
-import json, sys
+import asyncio, json, sys
 import tutor.cli.main, tutor.cli.home
 from tutor.progress.store import Store
-from tutor.ui.screens.home import HomePane, TutorApp
-home = TutorApp(HomePane, Store())._first
-for home.chosen in range(17):
-    home.draw(80, 23)
+from tutor.ui.screens.home import HomeScreen, TutorApp
+async def look():
+    async with TutorApp(HomeScreen, Store()).run_test() as pilot:
+        await pilot.press(*["down"] * 17)
+asyncio.run(look())
 print(json.dumps(list(sys.modules)))
 """
     loaded = json.loads(subprocess.run([sys.executable, "-c", code], capture_output=True).stdout)

@@ -13,7 +13,7 @@ from tutor.text.rows import width_of
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
 from tutor.ui.lab.pane import LabPane
-from tutor.ui.screens.labs import LabListPane
+from tutor.ui.screens.labs import LabListScreen
 
 LAYERS = [
     {"weights": [[0.5, 0.4], [0.9, 1]], "thresholds": [0.8, -0.1]},
@@ -154,7 +154,7 @@ async def test_a_lab_that_cannot_be_seen_takes_no_keys_or_clicks():
 
 @on_screen
 async def test_the_list_opens_a_lab_whose_help_and_language_are_a_key_away():
-    async with learner(LabListPane) as me:
+    async with learner(LabListScreen) as me:
         await me.press("enter", "？")
         assert "train until a sample is misclassified" in me.text
         await me.press("escape", "l")

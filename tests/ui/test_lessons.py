@@ -12,8 +12,8 @@ from tutor.i18n import LANGUAGES, set_language, t
 from tutor.progress import review
 from tutor.text.rows import plain, width_of
 from tutor.ui.lesson.page import PageView
-from tutor.ui.lesson.pane import LessonPane, open_page, view_of
-from tutor.ui.screens.home import HomePane
+from tutor.ui.lesson.pane import LessonPane, view_of
+from tutor.ui.screens.home import HomeScreen
 
 
 def lesson(name, page=None):
@@ -111,7 +111,7 @@ def test_each_kind_of_page_has_a_view_and_a_name_and_is_worked_through_here(kind
 @on_screen
 async def test_the_course_can_be_completed_from_home_with_nothing_cut_off(code):
     set_language(code)
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         await me.press("enter")
         for listing in catalogue():
             session = me.pane.session
@@ -125,7 +125,7 @@ async def test_the_course_can_be_completed_from_home_with_nothing_cut_off(code):
                 assert_fits(me)
                 await me.press("n")
             await me.press("n")
-        assert isinstance(me.pane, HomePane) and me.text.count("✓") == 12
+        assert isinstance(me.pane, HomeScreen) and me.text.count("✓") == 12
     record = tutor("progress", "--format", "json").json["lessons"]
     assert [row["done"] for row in record] == [row["pages"] for row in record]
 
@@ -134,7 +134,7 @@ async def test_the_course_can_be_completed_from_home_with_nothing_cut_off(code):
 async def test_a_lesson_reopens_where_it_was_left_and_home_continues_it():
     async with learner(lesson("perceptron")) as me:
         await me.press("2", "n", "n")
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         assert "Continue  Lesson 3: The perceptron" in me.text and "Page 3 of" in me.text
         await me.press("enter")
         assert "Why a straight line?" in me.text
@@ -145,10 +145,10 @@ async def test_a_lesson_reopens_where_it_was_left_and_home_continues_it():
 async def test_a_visit_to_a_page_does_not_move_the_place():
     async with learner(lesson("xor")) as me:
         await me.press("n")
-        open_page(me.app, "backprop/chain")
+        me.app.go("page", "backprop/chain")
         await me.settle()
         assert "Build the chain" in me.text
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         assert "Lesson 4" in me.text and "Page 2 of" in me.text
 
 
@@ -226,11 +226,12 @@ async def test_a_knob_refuses_what_it_cannot_hold(typed):
 
 @on_screen
 async def test_home_and_the_progress_command_show_mastery_what_is_due_and_mistakes():
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
+        await me.press("p")
         long_ago = datetime(2020, 1, 1, tzinfo=UTC)
         review.record(me.app.store, "sigmoid-slope", 3, True, now=long_ago)
         review.record(me.app.store, "sigmoid-slope", 3, False, ["no-rate"], now=long_ago)
-        await me.press("tab")
+        await me.press("escape")
         for text in (me.text, tutor("progress").out):
             assert "20%" in text and t("mistakes.no-rate.title") in text  # one of the last five
         assert "1 due" in me.text
@@ -238,15 +239,15 @@ async def test_home_and_the_progress_command_show_mastery_what_is_due_and_mistak
 
 @pytest.mark.parametrize(
     ("key", "name"),
-    [("p", "PracticePane"), ("x", "LabListPane"), ("k", "CheckPane"), ("o", "PickerPane")],
+    [("p", "PracticePane"), ("x", "LabListScreen"), ("k", "CheckScreen"), ("o", "PickerScreen")],
 )
 @on_screen
 async def test_home_opens_each_tool_and_comes_back(key, name):
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         await me.press(key)
         assert type(me.pane).__name__ == name
         await me.press("escape")
-        assert isinstance(me.pane, HomePane)
+        assert isinstance(me.pane, HomeScreen)
 
 
 @on_screen
@@ -259,7 +260,7 @@ async def test_a_prediction_hides_its_result_until_it_is_made():
 
 @on_screen
 async def test_the_glossary_finds_a_symbol_by_its_name_and_opens_its_page():
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         await me.press("/", *"eta")
         assert "▶ η" in me.text and "学习率" in me.text
         await me.press("enter")
@@ -269,10 +270,10 @@ async def test_the_glossary_finds_a_symbol_by_its_name_and_opens_its_page():
 @pytest.mark.parametrize("size", [(120, 39), (200, 59)])
 @on_screen
 async def test_every_page_keeps_inside_a_larger_screen(size):
-    async with learner(HomePane) as me:
+    async with learner(HomeScreen) as me:
         for listing in catalogue():
             pane = LessonPane(me.app, listing)
-            for index in range(len(pane.session.ids) + 1):
+            for index in range(len(pane.session.ids)):
                 pane.session.turn_to(index)
                 pane.update()
                 rows = pane.draw(*size)

@@ -17,8 +17,8 @@ from tutor.training import saving
 from tutor.training.opening import open_run
 from tutor.ui.lab.pane import LabPane
 from tutor.ui.lesson.pane import LessonPane
-from tutor.ui.screens.check import CheckPane
-from tutor.ui.screens.labs import LabListPane
+from tutor.ui.screens.check import CheckScreen
+from tutor.ui.screens.labs import LabListScreen
 from tutor.ui.screens.practice import PracticePane
 
 EDITED = """model = "network"
@@ -86,11 +86,11 @@ async def test_leaving_a_lab_with_edits_asks_and_can_save_them(key, tmp_path, mo
 
 @on_screen
 async def test_a_lab_that_was_only_stepped_or_whose_edits_are_let_go_closes():
-    async with learner(LabListPane) as me:
+    async with learner(LabListScreen) as me:
         await me.press("enter", "space", "escape")
-        assert isinstance(me.pane, LabListPane)
+        assert isinstance(me.pane, LabListScreen)
         await me.press("enter", "tab", "right", "escape", "down", "enter")
-        assert isinstance(me.pane, LabListPane)
+        assert isinstance(me.pane, LabListScreen)
 
 
 def write(form, row_id, text):
@@ -128,11 +128,11 @@ async def go_to(me, line):
 
 @on_screen
 async def test_cleared_answers_come_back_even_in_another_sitting():
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         await go_to(me, "yhat_1")
         await me.press(*"0.4321", "ctrl+n")
         assert "0.4321" not in me.text and "ctrl+z" in me.text
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         await go_to(me, "E")
         await me.press("ctrl+z")
         assert "0.4321" in me.text
@@ -140,7 +140,7 @@ async def test_cleared_answers_come_back_even_in_another_sitting():
 
 @on_screen
 async def test_typing_replaces_the_forms_example():
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         await go_to(me, "rate")
         await me.press_at_once(*"0.5", "down", "up", "end", "5")
         assert me.pane.form.page.texts["rate"] == "0.55"
@@ -157,7 +157,7 @@ async def test_a_new_answer_replaces_one_that_was_not_accepted():
 
 @on_screen
 async def test_pasted_text_keeps_its_place_among_the_keys():
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         await go_to(me, "rate")
         me.app.post_message(events.Paste("0.21\n"))
         await me.press_at_once("backspace", "5")

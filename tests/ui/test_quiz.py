@@ -10,7 +10,7 @@ from tutor.practice.homework.check import check
 from tutor.practice.skills import SKILLS
 from tutor.text.rows import plain, width_of
 from tutor.training.opening import open_run
-from tutor.ui.screens.check import CheckPane
+from tutor.ui.screens.check import CheckScreen
 from tutor.ui.screens.practice import PracticePane
 from tutor.ui.screens.quiz import QuizPane, ask_pane
 from tutor.watching import report
@@ -81,7 +81,7 @@ async def test_slow_marking_shows_its_progress_while_the_form_goes_on(monkeypatc
         return check(homework)
 
     monkeypatch.setattr("tutor.practice.homework.form.check", slowly)
-    async with learner(CheckPane, waits=False) as me:
+    async with learner(CheckScreen, waits=False) as me:
         await go_to(me, "yhat_1")
         await me.type("0.1")
         await me.press("down")
@@ -95,7 +95,7 @@ async def test_slow_marking_shows_its_progress_while_the_form_goes_on(monkeypatc
 @on_screen
 async def test_the_form_marks_saves_and_remembers(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         await me.click("▶ ")
         await me.press("right")
         for field, text in (("x", "2, -1"), ("y", "0"), ("weights output", "1 1 1")):
@@ -118,5 +118,5 @@ async def test_the_form_marks_saves_and_remembers(tmp_path, monkeypatch):
         assert "exists already" in str(me.app.top.notice[0])
     saved = tutor("check", tmp_path / "mine.toml", "--format", "json").json["answers"]
     assert [each["verdict"] for each in saved.values()] == ["correct", "wrong"]
-    async with learner(CheckPane) as me:
+    async with learner(CheckScreen) as me:
         assert "1 of 2 right" in me.text

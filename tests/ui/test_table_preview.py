@@ -5,8 +5,8 @@ from tests.driving import learner, on_screen
 from tests.tables import HEADER, ROWS, Y, lines, saved
 from tutor.lab import preview as control
 from tutor.ui.lab.pane import LabPane
-from tutor.ui.screens.picker import PickerPane
-from tutor.ui.screens.table import TablePane
+from tutor.ui.screens.picker import PickerScreen
+from tutor.ui.screens.table import TableScreen
 from tutor.watching import report
 
 CLEAN = lines([HEADER, *ROWS])
@@ -14,7 +14,7 @@ CLEAN = lines([HEADER, *ROWS])
 
 def previewing(folder, content):
     path = str(saved(folder, content))
-    return learner(lambda app: TablePane(app, path))
+    return learner(lambda app: TableScreen(app, path))
 
 
 def data_in_lab(me):
@@ -39,7 +39,7 @@ async def test_a_question_is_answered_by_a_click_and_undone_by_a_key(tmp_path):
     async with previewing(tmp_path, lines([HEADER[::-1], *[row[::-1] for row in ROWS]])) as me:
         await me.press("enter")
         assert "may not be the label" in me.text
-        await me.pilot.click(me.app.top.rows_view, offset=(6, 4))  # the first answer
+        await me.pilot.click(offset=(6, 4))  # the first answer
         await me.settle()
         assert "Label: ripe" in me.text
         await me.press("u")
@@ -86,7 +86,7 @@ async def test_a_slow_table_shows_its_progress(tmp_path, monkeypatch):
 
     monkeypatch.setattr(control, "table_columns", slowly)
     name = str(saved(tmp_path, CLEAN))
-    async with learner(lambda app: TablePane(app, name), waits=False) as me:
+    async with learner(lambda app: TableScreen(app, name), waits=False) as me:
         assert "40%" in me.text and "esc cancel" in me.text
         may_finish.set()
         me.waits = True
@@ -99,7 +99,7 @@ async def test_the_picker_walks_folders_and_opens_a_table(tmp_path):
     (folder := tmp_path / "my data").mkdir()
     for name in ("week10.csv", "week2.CSV", "photo.png", "~$week2.xlsx"):
         saved(folder, CLEAN, name)
-    async with learner(lambda app: PickerPane(app, tmp_path)) as me:
+    async with learner(lambda app: PickerScreen(app, tmp_path)) as me:
         await me.press("t")
         await me.type("my\\ data ")
         assert "photo" not in me.text and "~$" not in me.text
@@ -114,7 +114,7 @@ async def test_the_picker_walks_folders_and_opens_a_table(tmp_path):
 async def test_the_picker_opens_an_experiment_or_says_what_is_wrong(tmp_path):
     saved(tmp_path, "model = “neuron”\n", "bad.toml")
     good = saved(tmp_path, 'model = "perceptron"\n[data]\nname = "or"\n', "good.toml")
-    async with learner(lambda app: PickerPane(app, tmp_path)) as me:
+    async with learner(lambda app: PickerScreen(app, tmp_path)) as me:
         await me.press("t")
         await me.type("bad.toml")
         assert "U+201C" in me.text

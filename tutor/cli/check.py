@@ -12,7 +12,7 @@ from tutor.progress.store import Store
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
-    from tutor.ui.pane import Pane
+    from tutor.ui.screen import TutorScreen
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,10 +32,10 @@ def run(arguments: Namespace, store: Store) -> int:
         raise error.in_file(arguments.file or "") from None
 
 
-def _form(app: "TutorApp") -> "Pane":
-    from tutor.ui.screens.check import CheckPane
+def _form(app: "TutorApp") -> "TutorScreen":
+    from tutor.ui.screens.check import CheckScreen
 
-    return CheckPane(app)
+    return CheckScreen(app)
 
 
 def _template(arguments: Namespace) -> int:

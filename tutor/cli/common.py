@@ -1,5 +1,6 @@
 """What several commands share: options, output and starting the interface."""
 
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from tutor.text.rows import CONTROL, safe
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
     from tutor.ui.pane import Pane
+    from tutor.ui.screen import TutorScreen
 
 INTERRUPTED, CRASHED = 130, 70  # exit statuses
 
@@ -82,12 +84,13 @@ def has_terminal() -> bool:
 
 
 def require_terminal() -> None:
-    if not has_terminal():
+    """Unless Textual has been given another driver, as `textual serve` does."""
+    if not (has_terminal() or os.environ.get("TEXTUAL_DRIVER")):
         raise TutorError("cli.no_terminal")
 
 
-def launch(first: Callable[["TutorApp"], "Pane"], store: Store) -> int:
-    """Run the interface, starting on the pane that `first` makes."""
+def launch(first: Callable[["TutorApp"], "Pane | TutorScreen"], store: Store) -> int:
+    """Run the interface, starting on the screen that `first` makes."""
     require_terminal()
     from tutor.ui.app import TutorApp
 

@@ -12,6 +12,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, store: Store) -> int:
     require_terminal()
-    from tutor.ui.screens.home import HomePane
+    from tutor.ui.screens.home import HomeScreen
 
-    return launch(HomePane, store)
+    return launch(HomeScreen, store)

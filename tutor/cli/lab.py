@@ -20,14 +20,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, store: Store) -> int:
     name, overrides = arguments.experiment, parse_overrides(arguments.set)
     if name is None:
-        from tutor.ui.screens.labs import LabListPane
+        from tutor.ui.screens.labs import LabListScreen
 
-        return launch(lambda app: LabListPane(app, overrides), store)
+        return launch(lambda app: LabListScreen(app, overrides), store)
     if is_table(name) and Path(name).is_file():
         require_terminal()
-        from tutor.ui.screens.table import TablePane
+        from tutor.ui.screens.table import TableScreen
 
-        return launch(lambda app: TablePane(app, name, overrides), store)
+        return launch(lambda app: TableScreen(app, name, overrides), store)
     with progress_bar(t("table.reading")):
         lab = open_lab(name, overrides)
     from tutor.ui.lab.pane import LabPane

@@ -35,6 +35,10 @@ class Lesson:
     def script(self) -> Script:
         return self.scripts.get(language()) or next(iter(self.scripts.values()))
 
+    @property
+    def name(self) -> str:
+        return f"{self.listing.number or ''} {self.script.title}".strip()
+
     def text(self, page: Page) -> PageText:
         return self.script.pages[page.id]
 

@@ -24,13 +24,12 @@ class LessonSession:
         self.turn_to(self.ids.index(wanted) if wanted in self.ids else 0)
 
     @property
-    def is_at_end(self) -> bool:
-        """After the last page comes the list of them all."""
-        return self.index == len(self.ids)
+    def is_on_last_page(self) -> bool:
+        return self.index == len(self.ids) - 1
 
     def turn_to(self, index: int) -> None:
-        self.index = max(0, min(index, len(self.ids)))
-        if not (self.is_at_end or self._is_visit):
+        self.index = max(0, min(index, len(self.ids) - 1))
+        if not self._is_visit:
             record.save_place(self.store, self.lesson.listing.key, self.ids[self.index])
 
     def activity(self, index: int) -> Activity[Any]:

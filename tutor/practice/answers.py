@@ -194,10 +194,6 @@ def _parser() -> "Lark":
     return Lark(GRAMMAR, parser="lalr", start="sum")
 
 
-def is_parser_loaded() -> bool:
-    return bool(_parser.cache_info().currsize)
-
-
 def load_parser() -> None:
     """Loading takes longer than a keystroke may, so a screen does it while the learner reads."""
     _parser()

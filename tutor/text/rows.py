@@ -44,6 +44,14 @@ def width_of(row: Iterable[Span]) -> int:
     return sum(map(cells_in, map(itemgetter(0), row)))
 
 
+def span_at(row: Row, x: int) -> Span | None:
+    for span in row:
+        x -= cells_in(span.text)
+        if x < 0:
+            return span
+    return None
+
+
 def as_row(text: str | Row, ink: str = "") -> Row:
     return [Span(safe(text), ink)] if isinstance(text, str) else text
 

@@ -1,4 +1,4 @@
-"""The application: a stack of panes, and the keys that work on all of them."""
+"""The application: a stack of screens, and the keys that work on all of them."""
 
 import gc
 import signal
@@ -6,22 +6,28 @@ from asyncio import get_running_loop
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
+from pkgutil import resolve_name
 
+from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS
 from textual import events
 from textual.app import App, SystemCommand
-from textual.screen import Screen
+from textual.screen import ModalScreen, Screen
 from textual.widget import AwaitMount
 
 from tutor.errors import TutorError
 from tutor.i18n import LANGUAGES, Message, language, set_language, t
 from tutor.progress.store import Store
 from tutor.ui import terminal
+from tutor.ui.keys import Key
 from tutor.ui.palette import Palette
-from tutor.ui.pane import Key, Pane
-from tutor.ui.screen import PaneScreen
+from tutor.ui.pane import Pane
+from tutor.ui.pane_screen import PaneScreen
+from tutor.ui.routes import ROUTES
+from tutor.ui.screen import TutorScreen, UnsavedWork
 
 THEMES = ("textual-dark", "textual-light")
+READING_TIME = 0.2  # seconds after a screen opens in which nobody types
 _palette = cache(Palette)
 
 
@@ -29,8 +35,9 @@ class TutorApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "tutor"
 
-    def __init__(self, first: Callable[["TutorApp"], Pane], store: Store) -> None:
+    def __init__(self, first: Callable[["TutorApp"], Pane | TutorScreen], store: Store) -> None:
         super().__init__()
+        self.animation_level = "none"
         self.store = store
         self.crash: Exception | None = None
         self.parting_notes: list[object] = []
@@ -41,10 +48,10 @@ class TutorApp(App[None]):
         self._is_leaving = False
         if (theme := store.preference("theme")) in THEMES:
             self.theme = theme
-        self._first = first(self)
+        self._first = first
 
-    def get_default_screen(self) -> Screen[None]:
-        return PaneScreen(self._first)
+    def get_css_variables(self) -> dict[str, str]:
+        return super().get_css_variables() | self.widget_palette.css_variables()
 
     def news(self) -> object:
         """What is wrong with the store or the terminal: told once, as soon as it is known."""
@@ -54,12 +61,12 @@ class TutorApp(App[None]):
         return self._news.pop() if self._news else None
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys and pasted text go straight to the pane in sight, so they act in the order typed."""
-        if isinstance(event, events.Key | events.Paste) and self._opening:
+        """Keys and pasted text go straight to the screen in sight, so they act in the order typed."""
+        while isinstance(event, events.Key | events.Paste) and self._opening:
             opening, self._opening = self._opening, None
             await opening
         if not (
-            isinstance(event, events.Key | events.Paste) and isinstance(self.screen, PaneScreen)
+            isinstance(event, events.Key | events.Paste) and isinstance(self.screen, TutorScreen)
         ):
             await super().on_event(event)
         elif self._is_leaving:
@@ -72,8 +79,17 @@ class TutorApp(App[None]):
             await self.screen.take_key(event)
 
     @property
-    def top(self) -> PaneScreen:
-        return next(s for s in reversed(self.screen_stack) if isinstance(s, PaneScreen))
+    def screens(self) -> list[TutorScreen]:
+        return [screen for screen in self.screen_stack if isinstance(screen, TutorScreen)]
+
+    @property
+    def top(self) -> TutorScreen:
+        return self.screens[-1]
+
+    @property
+    def widget_palette(self) -> Palette:
+        """Textual itself brings a widget's colours down to those that the terminal has."""
+        return _palette(self.current_theme.dark, ColorSystem.TRUECOLOR)
 
     @property
     def palette(self) -> Palette:
@@ -82,23 +98,41 @@ class TutorApp(App[None]):
         )
         return _palette(self.current_theme.dark, system)
 
-    def open(self, pane: Pane) -> None:
-        self._opening = self.push_screen(PaneScreen(pane))
+    def open(self, shown: Pane | TutorScreen) -> None:
+        self._opening = self.push_screen(PaneScreen(shown) if isinstance(shown, Pane) else shown)
+
+    def go(self, route: str, *arguments: object) -> None:
+        self.open(resolve_name(ROUTES[route])(self, *arguments))
+
+    def replace(self, route: str, *arguments: object) -> None:
+        """Go to another screen, and do not come back to the present one."""
+        shown = resolve_name(ROUTES[route])(self, *arguments)
+        self.pop_screen()
+        self.open(shown)
 
     def close(self) -> None:
         """Go back one screen; from the first, quit."""
-        if self.top.pane.has_unsaved_work:
-            self.top.pane.ask_before_leaving(self.close)
-        elif len(self.screen_stack) > 1:
+        if work := self.top.unsaved_work:
+            work.ask_before_leaving(self.close)
+        elif len(self.screens) > 1:
             self.pop_screen()
+            self.top.catch_up()
         else:
             self.leave()
 
     def ask_and_leave(self) -> None:
         """Asked twice in a row, it leaves without an answer."""
-        unsaved = self._panes_with_unsaved_work()
-        if unsaved and not self.top.pane.is_question:
+        unsaved = self._unsaved_work()
+        if unsaved and not isinstance(self.top, ModalScreen):
             unsaved[-1].ask_before_leaving(self.ask_and_leave)
+        else:
+            self.leave()
+
+    def _copy_or_leave(self) -> None:
+        if selected := self.top.get_selected_text():
+            self.copy_to_clipboard(selected)
+            self.top.clear_selection()
+            self.say(Message("keys.copied"), "good")
         else:
             self.leave()
 
@@ -108,10 +142,10 @@ class TutorApp(App[None]):
             return
         self._is_leaving, folder = True, self.store.path.with_name("unsaved")
         try:
-            for pane in self._panes_with_unsaved_work():
+            for work in self._unsaved_work():
                 with suppress(OSError):  # saving will say why
                     folder.mkdir(parents=True, exist_ok=True)
-                self.parting_notes.append(pane.rescue(folder))
+                self.parting_notes.append(work.rescue(folder))
         except TutorError as error:
             self.parting_notes.append(error)
         finally:
@@ -120,17 +154,18 @@ class TutorApp(App[None]):
     async def action_quit(self) -> None:
         self.leave()
 
-    def _panes_with_unsaved_work(self) -> list[Pane]:
-        panes = (screen.pane for screen in self.screen_stack if isinstance(screen, PaneScreen))
-        return [pane for pane in panes if pane.has_unsaved_work]
-
-    def replace(self, pane: Pane) -> None:
-        """Show another pane in place of the present one."""
-        self.top.pane = pane
-        self.redraw()
+    def _unsaved_work(self) -> list[UnsavedWork]:
+        return [work for screen in self.screens if (work := screen.unsaved_work)]
 
     def redraw(self) -> None:
-        self.top.redraw()
+        """The screen in front, and any that shows through it."""
+        for screen in self.screens:
+            if screen.is_current:
+                screen.redraw()
+
+    def warm_up(self, work: Callable[[], object]) -> None:
+        """Do ahead of time what a later key would have to wait for."""
+        self.set_timer(READING_TIME, partial(self.run_worker, work, thread=True))
 
     def say(self, message: object, ink: str = "warn") -> None:
         """Show a notice above the key bar until the next key."""
@@ -139,8 +174,7 @@ class TutorApp(App[None]):
 
     def ask(self, label: object, submit: Callable[[str], object], value: str = "") -> None:
         """Ask for a line of text. A TutorError from `submit` is shown, and the learner tries again."""
-        self.top.ask(label, submit, value)
-        self.redraw()
+        self.go("prompt", label, submit, value)
 
     def fail(self, error: Exception) -> None:
         """A fault of ours: leave the terminal as it was, and let the command report it."""
@@ -148,15 +182,21 @@ class TutorApp(App[None]):
         self.leave(status=1)
 
     def keys(self) -> list[Key]:
-        is_first = len(self.screen_stack) == 1
+        is_first = len(self.screens) == 1
         return [
-            Key("? f1", t("keys.help"), self._open_help),
-            Key("/ f2", t("keys.glossary"), self._open_glossary, shown=False),
+            Key("? f1", t("keys.help"), partial(self._open_aside, "help")),
+            Key("/ f2", t("keys.glossary"), partial(self._open_aside, "glossary"), shown=False),
             Key("l f3", t("keys.language"), self._switch_language, shown=False),
             Key("f4", t("keys.theme"), self._switch_theme, shown=False),
             Key("escape", t("keys.back"), self.close, shown=not is_first),
             Key("q", t("keys.quit"), self.ask_and_leave, shown=is_first),
-            Key("ctrl+c", t("keys.quit"), self.leave, shown=is_first and self.top.is_typing),
+            Key(
+                "ctrl+c",
+                t("keys.quit"),
+                self._copy_or_leave,
+                is_first and bool(self.top.field),
+                t("keys.copy_or_quit"),
+            ),
         ]
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
@@ -168,28 +208,26 @@ class TutorApp(App[None]):
                 escape(key.help or key.label), escape(key.keys), partial(top.obey, key.action)
             )
 
-    def _open_help(self) -> None:
-        from tutor.ui.screens.help import HelpPane
-
-        if not isinstance(self.top.pane, HelpPane):
-            self.open(HelpPane(self, self.top.pane))
-
-    def _open_glossary(self) -> None:
-        from tutor.ui.screens.glossary import GlossaryPane
-
-        if not isinstance(self.top.pane, GlossaryPane):
-            self.open(GlossaryPane(self))
+    def _open_aside(self, route: str) -> None:
+        if not isinstance(self.top, resolve_name(ROUTES[route])):
+            self.go(route)
 
     def _switch_language(self) -> None:
         set_language(LANGUAGES[1 - LANGUAGES.index(language())])
         self.store.set_preference("language", language())
+        self.redraw()
 
     def _switch_theme(self) -> None:
         self.theme = THEMES[self.current_theme.dark]
         self.store.set_preference("theme", self.theme)
+        self.redraw()
 
     def on_mount(self) -> None:
-        if not (self.is_headless or terminal.has_gone()):
+        try:
+            self.open(self._first(self))
+        except Exception as error:
+            self.fail(error)
+        if not (self.is_headless or self.is_web or terminal.has_gone()):
             self.set_interval(1, self._watch_terminal)
 
     def _watch_terminal(self) -> None:
@@ -200,7 +238,7 @@ class TutorApp(App[None]):
         get_running_loop().call_soon_threadsafe(self._end)
 
     def _end(self) -> None:
-        if terminal.has_gone():
+        if terminal.has_gone() and not self.is_web:
             terminal.let_go()
         self.leave()
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.color import Color, ColorSystem, blend_rgb
 from rich.style import Style
+from textual.style import Style as WidgetStyle
 
 from tutor.text.rows import SHADES
 
@@ -64,6 +65,14 @@ class Palette:
         self._has_tints = system in (ColorSystem.EIGHT_BIT, ColorSystem.TRUECOLOR)
         self._theme = 2 if not self._has_tints else 0 if dark else 1
         self.style, self.codes = cache(self._style), cache(self._codes)
+        self.overlay = cache(self._overlay)
+
+    def css_variables(self) -> dict[str, str]:
+        return {f"ink-{name}": looks[self._theme] for name, looks in (TEXT | PAPER).items()}
+
+    def _overlay(self, ink: str) -> WidgetStyle:
+        """An ink on a widget, which has its own text colour and background."""
+        return WidgetStyle.from_rich_style(sum(map(self._one, ink.split()), Style()))
 
     def _style(self, ink: str) -> Style:
         style = Style()

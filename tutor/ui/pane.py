@@ -1,29 +1,15 @@
-"""A pane: what one screen draws and which keys it takes. Panes may hold other panes."""
+"""A pane: what a screen of rows draws, and which keys it takes. Panes may hold other panes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutor.text.rows import Action, Row, Span
+from tutor.text.rows import Row, Span
+from tutor.ui.keys import Key, action_for
+from tutor.ui.screen import UnsavedWork
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
-
-
-@dataclass(frozen=True)
-class Key:
-    """The key bar, the help and the command palette are all made from these."""
-
-    keys: str
-    """Characters or Textual's key names, separated by spaces: "space right", "?", "ctrl+t"."""
-    label: str
-    """A word or two in the current language. Neighbours with one label share a place in the bar."""
-    action: Action
-    shown: bool = True
-    """Whether it is in the key bar, room allowing; earlier keys have the first claim."""
-    help: str = ""
-    """A fuller description than the label."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +17,8 @@ class Entry:
     """A text field. It appears where the pane draws `field(width)`, and takes all typing keys."""
 
     id: object
-    """While this stays equal, the field keeps what has been typed; otherwise it shows `value`."""
-    submit: Callable[[str], object]
-    value: str = ""
-    change: Callable[[str], object] | None = None
+    """While this stays equal, the field keeps what has been typed."""
+    change: Callable[[str], object]
 
 
 def field(width: int) -> Span:
@@ -43,8 +27,6 @@ def field(width: int) -> Span:
 
 class Pane:
     """It is drawn again after every key, click and tick. A TutorError in one becomes a notice."""
-
-    is_question = False
 
     def __init__(self, app: "TutorApp") -> None:
         self.app = app
@@ -64,25 +46,16 @@ class Pane:
         return None
 
     @property
-    def has_unsaved_work(self) -> bool:
-        """If so, the pane also has the two methods below."""
-        return False
-
-    def ask_before_leaving(self, leave: Action) -> None:
-        raise NotImplementedError
-
-    def rescue(self, folder: Path) -> object:
-        """Save the work where there is no time to ask, and say where it is."""
-        raise NotImplementedError
+    def unsaved_work(self) -> UnsavedWork | None:
+        return None
 
     def click(self, x: int, y: int) -> None:
         """A click on a span that has no action."""
 
     def scroll(self, x: int, y: int, rows: int) -> None:
         """The mouse wheel. By default it presses ↑ or ↓."""
-        name = "down" if rows > 0 else "up"
-        if key := next((key for key in self.keys() if name in key.keys.split()), None):
-            key.action()
+        if action := action_for("down" if rows > 0 else "up", self.keys()):
+            action()
 
     def tick_delay(self) -> float | None:
         """Seconds until `tick` is wanted, or None to stay idle."""

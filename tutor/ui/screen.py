@@ -1,87 +1,107 @@
-"""The Textual screen that shows a pane: its rows, its text field, a notice and the key bar."""
+"""What every screen does: take keys in order, show a fault as a notice, and wait for slow work."""
 
-import unicodedata
-from asyncio import TimerHandle, get_running_loop
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from typing import TYPE_CHECKING
+from asyncio import sleep
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from textual import events
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.geometry import Region
+from textual.actions import SkipAction
 from textual.screen import Screen
-from textual.widgets import Input
-from textual.widgets.input import Selection
 
 from tutor.errors import TutorError
 from tutor.i18n import Message, t
-from tutor.text.rows import Action, Row, Span, fit, inked, safe, width_of, wrap
-from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.bars import key_bar, progress_bar, usable
-from tutor.ui.widgets.rows_view import RowsView
+from tutor.text.rows import Action, Row, Span, fit, inked, wrap
+from tutor.ui.keys import Key, action_for, name_of
+from tutor.ui.widgets.bars import key_bar, progress_bar
+from tutor.ui.widgets.text_field import TextField
 from tutor.watching import Pending, impatient
 
 if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
 
 SMALLEST = (80, 24)
-LONGEST_ENTRY = 1000
 POLL = 0.05  # seconds between two looks at unfinished work
-FROM_INPUT_METHOD = {"、": "/", "。": "."}
-EDITS = {key: b.action for b in Binding.make_bindings(Input.BINDINGS) for key in b.key.split(",")}
 
 
-class PaneScreen(Screen[None], inherit_bindings=False):
+class UnsavedWork(Protocol):
+    def ask_before_leaving(self, leave: Action) -> None: ...
+
+    def rescue(self, folder: Path) -> object:
+        """Save it where there is no time to ask, and say where it is."""
+
+
+class TutorScreen(Screen[None], inherit_bindings=False):
+    """After every key, click and tick comes `update`, and then `show`."""
+
     AUTO_FOCUS = ""
     app: "TutorApp"
 
-    def __init__(self, pane: Pane) -> None:
+    def __init__(self, app: "TutorApp") -> None:
         super().__init__()
-        self.pane, self.rows_view = pane, RowsView()
-        self.input = Input(compact=True, select_on_focus=False, max_length=LONGEST_ENTRY)
-        self.input.cursor_blink = self.input.display = False
+        self.store = app.store
         self.notice: tuple[object, str] | None = None
-        self.prompt: tuple[object, Entry] | None = None
-        self._entry: Entry | None = None
-        self._field: Region | None = None
-        self._draw_is_due = False
-        self._drawn: Pane | None = None
-        self._tick: TimerHandle | None = None
-        self._typed = ""
+        self.pending: Pending | None = None
         self._owed: Action | None = None
         """An action that found its work unfinished. It is tried again until the next key."""
-        self.pending: Pending | None = None
-
-    def compose(self) -> ComposeResult:
-        yield self.rows_view
-        yield self.input
-
-    @property
-    def is_typing(self) -> bool:
-        return self._entry is not None
+        self._draw_is_due = False
 
     def keys(self) -> list[Key]:
-        """The pane's keys, or a prompt's, without those that every screen has."""
-        if not self.prompt:
-            return self.pane.keys()
-        return [
-            Key("enter", t("keys.ok"), self._submit),
-            Key("escape", t("keys.cancel"), self._cancel),
-        ]
+        """The keys that work now, without those that every screen has."""
+        return []
 
-    def act(self, action: Action) -> None:
-        """Do something on the learner's behalf, then draw."""
-        self._guarded(action)
-        self._guarded(self.pane.update)
-        self._guarded(self._follow_entry)
-        self.redraw()
+    def update(self) -> None:
+        """Catch up with what an action has changed."""
+
+    def show(self, width: int, height: int) -> None:
+        """Put the present state on the screen, and change none of it."""
+        raise NotImplementedError
+
+    def show_instead(self, rows: list[Row]) -> None:
+        """In a window that is too small."""
+        raise NotImplementedError
+
+    @property
+    def unsaved_work(self) -> UnsavedWork | None:
+        return None
+
+    @property
+    def field(self) -> TextField | None:
+        """The one that is being typed in."""
+        return self.focused if isinstance(self.focused, TextField) else None
+
+    @property
+    def is_too_small(self) -> bool:
+        return self.app.size.width < SMALLEST[0] or self.app.size.height < SMALLEST[1]
+
+    def foot(self, width: int, height: int) -> list[Row]:
+        """Any notice, and the key bar."""
+        rows: list[Row] = []
+        if self.notice:
+            message, ink = self.notice
+            rows = wrap(str(message), width - 2, ink)[: height // 2]
+        if self._owed and self.pending:
+            rows.append([Span(f"{t('keys.working')} "), *progress_bar(self.pending.share, 30)])
+        own = self.keys()
+        taken = {name for key in own for name in key.names()}
+        always = [key for key in self.app.keys() if taken.isdisjoint(key.names())]
+        bar = key_bar(own, always, width, is_typing=self.field is not None)
+        return [*(inked(fit([Span(" "), *row], width), "bar") for row in rows), bar]
 
     def obey(self, action: Action) -> None:
         """Act on a key or a click."""
         self.notice, self._owed = None, action
         self.act(self._try_owed)
+
+    def act(self, action: Action) -> None:
+        self.guarded(action)
+        if self in self.app.screen_stack:
+            self._update()
+            self.redraw()
+
+    def _update(self) -> None:
+        self.guarded(self.update)
+        if news := self.app.news():
+            self.notice = news, "warn"
 
     def _try_owed(self) -> None:
         action, self._owed = self._owed, None
@@ -91,190 +111,83 @@ class PaneScreen(Screen[None], inherit_bindings=False):
         except Pending:
             self._owed = action
 
-    def redraw(self) -> None:
-        """Draw once the keys that are waiting have been dealt with."""
-        if not self._draw_is_due:
-            self._draw_is_due = True
-            self.call_later(self._guarded, self._draw)
-
-    def _guarded(self, action: Action) -> None:
+    def guarded(self, action: Action) -> None:
         with impatient() as waiting:
             try:
                 action()
-            except Pending:
+            except (Pending, SkipAction):
                 pass
             except TutorError as error:
                 self.notice = error, "bad"
             except Exception as error:
                 self.app.fail(error)
         if waiting.pending:
+            if not self.pending:
+                self.run_worker(self._look_again())
             self.pending = waiting.pending
-            self._tick_after(POLL)
 
-    def _tick_after(self, delay: float) -> None:
-        if not self._tick:
-            self._tick = get_running_loop().call_later(delay, self.call_later, self._on_tick)
+    async def _look_again(self) -> None:
+        await sleep(POLL)
+        self.pending = None
+        if self.is_active:
+            self.act(self._try_owed)
 
-    @property
-    def _is_too_small(self) -> bool:
-        return self.app.size.width < SMALLEST[0] or self.app.size.height < SMALLEST[1]
-
-    def _is_in_sight(self) -> bool:
-        """A pane takes input only when it can be seen, and may rely on having been drawn."""
-        if self._drawn is not self.pane:
-            self._guarded(self._draw)
-        return not self._is_too_small
+    def redraw(self) -> None:
+        """Draw once the keys that are waiting have been dealt with."""
+        if not self._draw_is_due:
+            self._draw_is_due = True
+            self.call_later(self.guarded, self._draw)
 
     def _draw(self) -> None:
         self._draw_is_due = False
         width, height = self.app.size
-        with suppress(Pending):
-            self.pane.update()
-        self._follow_entry()
-        if self._is_too_small:
-            rows = wrap(t("keys.too_small", width=width, height=height), width, "warn")
-            rows = (rows + [[]] * height)[:height]
-        else:
-            rows, self._drawn = self._rows(width, height), self.pane
-        self.rows_view.show(rows, width, self.app.palette)
-        self._place_input()
-        delay = self.pane.tick_delay() if self.is_active and not self.prompt else None
-        if delay is not None:
-            self._tick_after(delay)
+        if self.is_too_small:
+            self.show_instead(wrap(t("keys.too_small", width=width, height=height), width, "warn"))
+        elif self in self.app.screen_stack:
+            self.show(width, height)
 
-    def _rows(self, width: int, height: int) -> list[Row]:
-        rows = (self.pane.draw(width, height - 1) + [[]] * height)[: height - 1]
-        below: list[Row] = []
-        if news := self.app.news():
-            self.notice = news, "warn"
-        if self.notice:
-            message, ink = self.notice
-            lines = wrap(str(message), width - 2, ink)[: height // 2]
-            below = [inked(fit([Span(" "), *line], width), "bar") for line in lines]
-        if self._owed and self.pending:
-            bar = [Span(f" {t('keys.working')} "), *progress_bar(self.pending.share, 30)]
-            below.append(inked(fit(bar, width), "bar"))
-        if self.prompt:
-            label = [Span(f" {self.prompt[0]} ", "accent bold")]
-            label = fit(label, min(width_of(label), width - 20))
-            below.append([*label, field(width - width_of(label) - 1)])
-        rows[len(rows) - len(below) :] = below
-        own = self.keys()
-        taken = {name for key in own for name in key.keys.split()}
-        always = [key for key in self.app.keys() if not taken & set(key.keys.split())]
-        return [*rows, key_bar(own, always, width, typing=self._entry is not None)]
+    def catch_up(self) -> None:
+        """Update and draw at once."""
+        if self in self.app.screen_stack:
+            self._update()
+            self.guarded(self._draw)
 
-    def _on_tick(self) -> None:
-        self._tick = None
-        if not self.is_active:
-            return
-        if self.pending:
-            self.pending = None
-            self.act(self._try_owed)
-        if not self.prompt and self.pane.tick_delay() is not None:
-            self.act(self.pane.tick)
+    def on_mount(self) -> None:
+        self.catch_up()
 
-    def _follow_entry(self) -> None:
-        entry = self.prompt[1] if self.prompt else self.pane.entry()
-        if entry and (not self._entry or entry.id != self._entry.id):
-            self.input.value = self._typed = safe(entry.value)
-            self._select_text()
-        self._entry = entry
+    def on_resize(self) -> None:
+        self.catch_up()
 
-    def _select_text(self) -> None:
-        """Typing then replaces it, and an arrow key keeps it."""
-        self.input.selection = Selection(0, len(self.input.value))
-
-    def _place_input(self) -> None:
-        region = self.rows_view.find("field") if self._entry else None
-        if region != self._field:
-            self._field, self.input.display = region, region is not None
-            if region:
-                self.input.styles.offset, self.input.styles.width = region.offset, region.width
-        if (self.focused is self.input) != (region is not None):
-            self.set_focus(self.input if region else None, scroll_visible=False)
-
-    def ask(self, label: object, submit: Callable[[str], object], value: str = "") -> None:
-        def accept(text: str) -> None:
-            asked = self.prompt
-            submit(text)  # an error leaves the prompt open
-            if self.prompt is asked:
-                self.prompt = None
-
-        self.prompt = label, Entry(object(), accept, value)
-
-    def _submit(self) -> None:
-        if self._entry:
-            self._select_text()
-            self._entry.submit(safe(self.input.value))
-
-    def _cancel(self) -> None:
-        self.prompt = None
+    def on_screen_resume(self) -> None:
+        self.catch_up()
 
     async def take_key(self, event: events.Key) -> None:
         """Act on it now. Passed from queue to queue, a later key could overtake it."""
-        typed = unicodedata.normalize("NFKC", event.character or "") if event.is_printable else ""
-        name = (
-            FROM_INPUT_METHOD.get(typed, typed)
-            if typed.strip()
-            else "space"
-            if typed
-            else event.key
-        )
-        own: list[Key] = []
-        if self._is_in_sight():
-            self._guarded(lambda: own.extend(self.keys()))
-        typing = self._entry is not None and not self._is_too_small
-        keys = (key for key in (*own, *self.app.keys()) if name in usable(key, typing))
-        action = (
-            self._submit if typing and name == "enter" else next((k.action for k in keys), None)
-        )
-        if action:
+        name, own = name_of(event), list[Key]()
+        if not self.is_too_small:
+            self.guarded(lambda: own.extend(self.keys()))
+        field = None if self.is_too_small else self.field
+        if action := action_for(name, [*own, *self.app.keys()], field is not None):
             self.obey(action)
-        elif typing and typed:
+        elif self.is_too_small:
+            return
+        elif field and event.is_printable:
             self.take_text(event.character or "")
-        elif typing and name in EDITS:
-            await self.input.run_action(EDITS[name])
+        elif bound := self.active_bindings.get(name):
+            await self.app.run_action(bound.binding.action, bound.node)
             self._tell_of_change()
-        elif not typed.isascii():
+        elif not name.isascii():
             self.app.say(Message("keys.input_method"))
 
     def take_text(self, text: str) -> None:
-        if self._entry and not self._is_too_small:
-            self.input.replace("".join(text.splitlines()[:1]), *sorted(self.input.selection))
+        if self.field and not self.is_too_small:
+            self.field.take(text)
             self._tell_of_change()
 
     def on_input_changed(self) -> None:
-        self._tell_of_change()
+        if self.field and self.field.has_news:
+            self._tell_of_change()
 
     def _tell_of_change(self) -> None:
-        if self._entry and self.input.value != self._typed:
-            self._typed, change = self.input.value, self._entry.change
-            self.obey(partial(change, safe(self._typed)) if change else self.redraw)
-
-    def on_click(self, event: events.Click) -> None:
-        x, y = event.screen_offset
-        span = self.rows_view.span_at(x, y)
-        is_in_bar = y == self.app.size.height - 1
-        if (
-            self._is_in_sight()
-            and event.widget is not self.input
-            and (is_in_bar or not self.prompt)
-        ):
-            self.obey((span and span.action) or partial(self.pane.click, x, y))
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._scroll_pane(event, 1)
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._scroll_pane(event, -1)
-
-    def _scroll_pane(self, event: events.MouseEvent, rows: int) -> None:
-        if self._is_in_sight():
-            self.act(partial(self.pane.scroll, *event.screen_offset, rows))
-
-    def on_resize(self) -> None:
-        self._guarded(self._draw)
-
-    def on_screen_resume(self) -> None:
-        self._guarded(self._draw)
+        field = self.field
+        self.obey(field.tell if field and field.has_news else self.redraw)

@@ -1,16 +1,17 @@
 """The lab: its keys, and what they ask of the run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 from math import inf
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from tutor.errors import TutorError
 from tutor.i18n import Message, t
 from tutor.lab.points import can_edit_points
-from tutor.lab.session import Lab
+from tutor.lab.session import Lab, open_lab
 from tutor.plots.boundary import telling_axes
 from tutor.plots.pictures import views_of
 from tutor.practice.answers import read_number
@@ -19,12 +20,14 @@ from tutor.text.numbers import number
 from tutor.text.rows import Action, Row
 from tutor.training import saving
 from tutor.ui.app import TutorApp
+from tutor.ui.keys import Key
 from tutor.ui.lab.display import LabDisplay
 from tutor.ui.lab.point_cursor import PointCursor
 from tutor.ui.lab.saving import ask_before_leaving
-from tutor.ui.pane import Entry, Key, Pane
-from tutor.ui.screens.menu import MenuPane
-from tutor.ui.screens.why import WhyPane
+from tutor.ui.pane import Entry, Pane
+from tutor.ui.screen import UnsavedWork
+from tutor.ui.screens.dialogs import Menu
+from tutor.ui.screens.why import WhyScreen
 from tutor.ui.widgets.bars import title_bar
 from tutor.worked.names import Role
 from tutor.worked.sheet import sheet_of
@@ -37,6 +40,10 @@ FRAME_GAP = 0.002  # between frames at top speed, for keys to be read
 
 def key(keys: str, name: str, action: Action, shown: bool = False) -> Key:
     return Key(keys, t(f"lab.key.{name}"), action, shown, t(f"lab.help.{name}"))
+
+
+def lab_named(app: TutorApp, name: str, overrides: Mapping[str, Any] | None = None) -> "LabPane":
+    return LabPane(app, open_lab(name, overrides))
 
 
 class LabPane(Pane):
@@ -166,8 +173,8 @@ class LabPane(Pane):
         return keys
 
     @property
-    def has_unsaved_work(self) -> bool:
-        return self.lab.has_unsaved_edits
+    def unsaved_work(self) -> UnsavedWork | None:
+        return self if self.lab.has_unsaved_edits else None
 
     def ask_before_leaving(self, leave: Action) -> None:
         ask_before_leaving(self.app, self.lab, leave)
@@ -248,7 +255,7 @@ class LabPane(Pane):
 
     def _explain(self) -> None:
         self.lab.pause()
-        self.app.open(WhyPane(self.app, self.lab.sheet, self.display.worked.chosen))
+        self.app.open(WhyScreen(self.app, self.lab.sheet, self.display.worked.chosen))
 
     def _switch_panel(self) -> None:
         self.display.on_weights = not self.display.on_weights
@@ -308,10 +315,8 @@ class LabPane(Pane):
         display.cursor = PointCursor(self.lab, lambda: setattr(display, "cursor", None))
 
     def _open_settings(self) -> None:
-        from tutor.ui.screens.settings import SettingsPane
-
         self._moving(self.lab.pause)()
-        self.app.open(SettingsPane(self.app, self.lab))
+        self.app.go("settings", self.lab)
 
     def _open_breakpoints(self) -> None:
         lab, move = self.lab, self._moving
@@ -329,7 +334,7 @@ class LabPane(Pane):
             (Message("lab.until.below"), lambda: self.app.ask(Message("lab.until.value"), below)),
             (Message("lab.until.stops"), move(lab.until_stop)),
         ]
-        self.app.open(MenuPane(self.app, Message("lab.until.title"), items))
+        self.app.open(Menu(self.app, Message("lab.until.title"), items))
 
     def _copy(self, write: Callable[..., str]) -> None:
         if self.lab.sheet.lines.size > MOST_COPIED:

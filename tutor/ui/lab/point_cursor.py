@@ -11,7 +11,7 @@ from tutor.lab.session import Lab
 from tutor.plots.boundary import sample_places
 from tutor.plots.chart import Chart, marker
 from tutor.plots.plot import Plot, entry
-from tutor.ui.pane import Key
+from tutor.ui.keys import Key
 
 MOVES = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 

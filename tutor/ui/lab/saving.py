@@ -13,7 +13,7 @@ from tutor.training import saving
 from tutor.training.experiment import Experiment
 from tutor.training.run import Run
 from tutor.ui.app import TutorApp
-from tutor.ui.screens.menu import MenuPane
+from tutor.ui.screens.dialogs import Menu
 
 
 def ask_to_save(
@@ -48,4 +48,4 @@ def ask_before_leaving(app: TutorApp, lab: Lab, leave: Action) -> None:
         (Message("lab.leaving.discard"), discard),
         (Message("lab.leaving.stay"), app.redraw),
     ]
-    app.open(MenuPane(app, Message("lab.leaving.title"), items))
+    app.open(Menu(app, Message("lab.leaving.title"), items))

@@ -8,7 +8,7 @@ from tutor.models import Array
 from tutor.text.numbers import number, significant
 from tutor.text.rows import Row, Span, box, fit, inked, pad, width_of
 from tutor.training.setup import Setup
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.widgets.viewport import Chooser
 from tutor.worked.names import PARAMETER_ROLES, Name, Role
 from tutor.worked.notation import Notation
 from tutor.worked.sheet import Sheet

@@ -7,8 +7,8 @@ from tutor.course.pages.derive import DeriveActivity
 from tutor.i18n import t
 from tutor.text.prose import hanging
 from tutor.text.rows import Row, Span, fit, inked
+from tutor.ui.keys import Key
 from tutor.ui.lesson.page import PageView
-from tutor.ui.pane import Key
 
 
 def option_keys(activity: ChoiceActivity | DeriveActivity, count: int, label: str) -> list[Key]:

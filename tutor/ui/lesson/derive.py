@@ -8,9 +8,9 @@ from tutor.course.pages.derive import DeriveActivity, Gap
 from tutor.i18n import t
 from tutor.text.prose import hanging
 from tutor.text.rows import Row, Span, fit, inked, wrap
+from tutor.ui.keys import Key
 from tutor.ui.lesson.choice import option_keys
 from tutor.ui.lesson.page import PageView
-from tutor.ui.pane import Key
 
 NARROWEST_RULE = 30
 

@@ -5,8 +5,9 @@ from functools import cached_property
 from tutor.course.pages.exercise import ExerciseActivity
 from tutor.i18n import t
 from tutor.text.rows import Row, Span
+from tutor.ui.keys import Key
 from tutor.ui.lesson.host import HostView
-from tutor.ui.pane import Key, Pane
+from tutor.ui.pane import Pane
 from tutor.ui.screens.quiz import QuizPane
 
 

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from tutor.text.rows import Row
+from tutor.ui.keys import Key
 from tutor.ui.lesson.goal import GoalView, goal_keys, goal_text
 from tutor.ui.lesson.page import FRAME_DELAY
-from tutor.ui.pane import Key
 from tutor.watching import Pending
 
 

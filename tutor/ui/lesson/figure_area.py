@@ -7,7 +7,7 @@ from tutor.course.page import Activity
 from tutor.i18n import t
 from tutor.text.rows import Row, Span, beside, box, inked, spread, width_of
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Key
+from tutor.ui.keys import Key
 from tutor.ui.widgets.bars import progress_rows
 from tutor.watching import Pending
 

@@ -6,8 +6,8 @@ from tutor.course.page import GoalActivity
 from tutor.i18n import t
 from tutor.text.prose import hanging
 from tutor.text.rows import Action, Row, Span
+from tutor.ui.keys import Key
 from tutor.ui.lesson.page import PageView
-from tutor.ui.pane import Key
 
 GoalView = PageView[GoalActivity[Any]]
 

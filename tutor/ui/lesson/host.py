@@ -3,8 +3,9 @@
 from functools import cached_property
 
 from tutor.text.rows import Row, block
+from tutor.ui.keys import Key
 from tutor.ui.lesson.page import A, PageView
-from tutor.ui.pane import Entry, Key, Pane
+from tutor.ui.pane import Entry, Pane
 
 
 class HostView(PageView[A]):

@@ -6,10 +6,10 @@ from tutor.course.page import GoalActivity
 from tutor.course.pages.lab import LabPage
 from tutor.lab.session import Lab
 from tutor.text.rows import Row
+from tutor.ui.keys import Key
 from tutor.ui.lab.pane import LabPane
 from tutor.ui.lesson.goal import goal_keys, goal_text
 from tutor.ui.lesson.host import HostView
-from tutor.ui.pane import Key
 
 
 class View(HostView[GoalActivity[LabPage]]):

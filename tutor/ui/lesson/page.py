@@ -8,9 +8,10 @@ from tutor.i18n import language, t
 from tutor.text.prose import Follow, hanging, prose
 from tutor.text.rows import Row, Span, beside, block, width_of
 from tutor.ui.app import TutorApp
+from tutor.ui.keys import Key
 from tutor.ui.lesson.figure_area import FigureArea
-from tutor.ui.pane import Key, Pane
-from tutor.ui.screens.reading import ReadingPane
+from tutor.ui.pane import Pane
+from tutor.ui.screens.reading import ReadingScreen
 
 A = TypeVar("A", bound=Activity[Any])
 MEASURE = 100  # the longest line that is comfortable to read
@@ -82,7 +83,7 @@ class PageView(Pane, Generic[A]):
         return [Key("i f9", t("lesson.read_all"), self._read_all)] if self.is_cut else []
 
     def _read_all(self) -> None:
-        self.app.open(WholeTextPane(self))
+        self.app.open(WholeTextScreen(self))
 
     def column(self, width: int, height: int, margin: int = 1) -> list[Row]:
         """The words, in at most `height` rows. If they must be cut, the latest stay."""
@@ -130,13 +131,13 @@ class PageView(Pane, Generic[A]):
         return room
 
 
-class WholeTextPane(ReadingPane):
-    def __init__(self, page: PageView[Any]) -> None:
-        super().__init__(page.app)
-        self.page = page
+class WholeTextScreen(ReadingScreen):
+    def __init__(self, view: PageView[Any]) -> None:
+        super().__init__(view.app)
+        self.view = view
 
-    def title(self) -> str:
-        return str(self.page.activity.surroundings.text().title)
+    def heading(self) -> str:
+        return str(self.view.activity.surroundings.text().title)
 
     def text(self, width: int) -> list[Row]:
-        return self.page.text(min(width, MEASURE))
+        return self.view.text(min(width, MEASURE))

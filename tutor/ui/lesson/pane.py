@@ -5,18 +5,18 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from tutor.course.catalogue import Listing, builtin, catalogue
+from tutor.course.catalogue import Listing, builtin
 from tutor.course.lesson import load
-from tutor.course.pages.exercise import ExercisePage
 from tutor.course.session import LessonSession
 from tutor.errors import TutorError
 from tutor.i18n import t
-from tutor.text.rows import Row, Span, box, spread, wrap
+from tutor.text.rows import Action, Row, Span, wrap
 from tutor.ui.app import TutorApp
+from tutor.ui.keys import Key
+from tutor.ui.lesson.contents import ContentsScreen
 from tutor.ui.lesson.page import PageView
-from tutor.ui.pane import Entry, Key, Pane
+from tutor.ui.pane import Entry, Pane
 from tutor.ui.widgets.bars import progress_rows, title_bar
-from tutor.ui.widgets.scroller import Chooser
 from tutor.watching import Pending
 
 PREPARE_AFTER = 0.15  # seconds on a page before the next is made ready
@@ -28,21 +28,20 @@ def view_of(kind: str) -> type[PageView[Any]]:
     return view
 
 
-def open_page(app: TutorApp, target: str) -> None:
-    """Visit "lesson/page" on top of the present screen."""
+def visit(app: TutorApp, target: str) -> "LessonPane":
+    """The page that a link such as "lesson/page" names."""
     name, _, page = target.partition("/")
     listing = builtin(name)
     if not listing or page not in ("", *listing.script.pages):
         raise TutorError("course.bad_link", target=target)
-    app.open(LessonPane(app, listing, page))
+    return LessonPane(app, listing, page)
 
 
 class LessonPane(Pane):
     def __init__(self, app: TutorApp, listing: Listing, page: str | None = None) -> None:
         super().__init__(app)
         self.session = LessonSession(load(listing), app.store, page)
-        self._contents = ContentsPane(self)
-        self._panes: dict[int, Pane] = {len(self.session.ids): self._contents}
+        self._panes: dict[int, Pane] = {}
         self._size = 80, 22
 
     @property
@@ -76,7 +75,7 @@ class LessonPane(Pane):
         if target.startswith("#") and target[1:] in self.session.ids:
             self.session.turn_to(self.session.ids.index(target[1:]))
         else:
-            open_page(self.app, target)
+            self.app.go("page", target)
 
     def draw(self, width: int, height: int) -> list[Row]:
         self._size = width, height - 1
@@ -91,12 +90,7 @@ class LessonPane(Pane):
 
     def _title(self, width: int) -> Row:
         session, lesson = self.session, self.session.lesson
-        heading = (
-            t("lesson.contents")
-            if session.is_at_end
-            else lesson.text(lesson.pages[session.index]).title
-        )
-        name = f"{lesson.listing.number or ''} {lesson.script.title}".strip()
+        heading = lesson.text(lesson.pages[session.index]).title
         dots = [
             Span(
                 "◆" if index == session.index else "●" if page in session.done else "○",
@@ -105,8 +99,8 @@ class LessonPane(Pane):
             )
             for index, page in enumerate(session.ids if len(session.ids) <= MOST_DOTS else ())
         ]
-        count = "" if session.is_at_end else f" {session.index + 1}/{len(session.ids)}"
-        title = [Span(f"{name} · ", "dim"), Span(heading, "bold")]
+        count = f" {session.index + 1}/{len(session.ids)}"
+        title = [Span(f"{lesson.name} · ", "dim"), Span(heading, "bold")]
         if isinstance(self.page, PageView) and (status := self.page.status()):
             title, dots = title[1:], [Span(f"{status} ")]
         return title_bar(title, [*dots, Span(count, "dim")], width)
@@ -114,8 +108,6 @@ class LessonPane(Pane):
     def keys(self) -> list[Key]:
         session, own = self.session, self.page.keys()
         back = Key("b f8", t("lesson.previous"), self._turn(-1), shown=session.index > 0)
-        if session.is_at_end:
-            return [*own, back]
         is_done = session.ids[session.index] in session.done
         label = t("lesson.next" if is_done else "lesson.skip")
         onward = Key("n ctrl+n", label, self._turn(1), help=t("lesson.next_help"))
@@ -126,14 +118,16 @@ class LessonPane(Pane):
             *own[lead:],
             back,
             Key("enter", label, self._turn(1) if is_done else self.app.redraw, shown=False),
-            Key("c", t("lesson.contents"), self._show_contents),
+            Key("c", t("lesson.contents"), partial(self._show_contents, session.index)),
         ]
 
-    def _show_contents(self) -> None:
-        self._contents.chooser = Chooser(self.session.index)
-        self.session.turn_to(len(self.session.ids))
+    def _show_contents(self, chosen: int) -> None:
+        self.app.open(ContentsScreen(self.app, self.session, chosen))
 
-    def _turn(self, pages: int) -> "partial[None]":
+    def _turn(self, pages: int) -> Action:
+        """After the last page comes the list of them all."""
+        if pages > 0 and self.session.is_on_last_page:
+            return partial(self._show_contents, 0)
         return partial(self.session.turn_to, self.session.index + pages)
 
     def entry(self) -> Entry | None:
@@ -147,13 +141,13 @@ class LessonPane(Pane):
 
     def tick_delay(self) -> float | None:
         delay = self.page.tick_delay()
-        is_ready = self.session.is_at_end or self.session.index + 1 in self._panes
+        is_ready = self.session.is_on_last_page or self.session.index + 1 in self._panes
         return PREPARE_AFTER if delay is None and not is_ready else delay
 
     def tick(self) -> None:
         if self.page.tick_delay() is not None:
             self.page.tick()
-        elif not self.session.is_at_end:
+        elif not self.session.is_on_last_page:
             # While the learner reads, the next page does its importing and its first sums.
             with suppress(TutorError, Pending):
                 following = self._pane(self.session.index + 1)
@@ -168,65 +162,3 @@ class FaultPane(Pane):
 
     def draw(self, width: int, height: int) -> list[Row]:
         return [[], *([Span(" "), *row] for row in wrap(str(self.error), width - 2, "bad"))]
-
-
-class ContentsPane(Pane):
-    """Every page, what is left to do, and the way on."""
-
-    def __init__(self, host: LessonPane) -> None:
-        super().__init__(host.app)
-        self.session, self.chooser = host.session, Chooser()
-
-    def draw(self, width: int, height: int) -> list[Row]:
-        from tutor.text.prose import prose
-
-        session, lesson = self.session, self.session.lesson
-        if left := len(session.ids) - len(session.done):
-            words = prose(t("lesson.remaining", left=left, count=len(session.ids)), width - 2)
-        else:
-            outcomes = prose("".join(f"- {item}\n" for item in lesson.script.outcomes), width - 2)
-            words = ([Span("✓ " + t("lesson.complete"), "good bold")], *outcomes)
-        top = [[Span(" "), *row] for row in words[: height // 2]]
-
-        def item(index: int) -> Row:
-            page = lesson.pages[index]
-            mark = Span("✓", "good") if page.id in session.done else Span("·", "dim")
-            kind = Span(t(f"lesson.kind.{page.kind}") + " ", "dim")
-            return spread(
-                [mark, Span(f" {index + 1:>2}  {lesson.text(page).title}")], [kind], width - 4
-            )
-
-        room = min(height - len(top) - 2, len(session.ids))
-        rows = self.chooser.view(len(session.ids), item, width - 2, room, self._open)
-        footer = f"{t('lesson.marks')}  {self.chooser.footer()}".strip()
-        return [*top, *box(rows, width, room + 2, "", footer)]
-
-    def keys(self) -> list[Key]:
-        lesson, keys = self.session.lesson, []
-        if 0 < lesson.listing.number < len(catalogue()):
-            keys.append(Key("n", t("lesson.next_lesson"), self._next_lesson))
-        else:
-            keys.append(Key("n", t("lesson.home"), self._home))
-        keys += [*self.chooser.keys(), Key("enter", t("keys.open"), self._open)]
-        for page in [page for page in lesson.pages if isinstance(page, ExercisePage)][-1:]:
-            keys.append(Key("p", t("lesson.practise"), partial(self._practise, page.skill)))
-        return keys
-
-    def _open(self) -> None:
-        self.session.turn_to(self.chooser.chosen)
-
-    def _next_lesson(self) -> None:
-        self.app.replace(LessonPane(self.app, catalogue()[self.session.lesson.listing.number]))
-
-    def _home(self) -> None:
-        from tutor.ui.screens.home import HomePane
-
-        if len(self.app.screen_stack) > 1:
-            self.app.close()
-        else:
-            self.app.replace(HomePane(self.app))
-
-    def _practise(self, skill: str) -> None:
-        from tutor.ui.screens.practice import PracticePane
-
-        self.app.open(PracticePane(self.app, skill))

@@ -6,9 +6,9 @@ from tutor.course.pages.predict import FRAMES, PredictActivity
 from tutor.i18n import t
 from tutor.text.prose import hanging
 from tutor.text.rows import Row, Span
+from tutor.ui.keys import Key
 from tutor.ui.lesson import choice
 from tutor.ui.lesson.page import FRAME_DELAY
-from tutor.ui.pane import Key
 
 
 class View(choice.View):

@@ -4,64 +4,90 @@ import os
 from functools import partial
 
 from rich.cells import cell_len
+from textual.app import ComposeResult
 
 from tutor.errors import TutorError
 from tutor.files import save_text, toml_path
 from tutor.i18n import Message, t
-from tutor.practice.answers import is_parser_loaded, load_parser, read_number
+from tutor.practice.answers import load_parser, read_number
 from tutor.practice.homework.check import Marked, Report
 from tutor.practice.homework.fields import Field, option_text
 from tutor.practice.homework.form import Blank, Form
 from tutor.practice.mistakes import MISTAKES
 from tutor.reports import check as report
 from tutor.reports.check_template import homework_file, meaning
-from tutor.text.rows import Row, Span, box, fit, inked, pad, safe, width_of, wrap
+from tutor.text.rows import Row, Span, fit, inked, pad, width_of, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.bars import progress_bar, title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.keys import Key
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.bars import progress_bar
+from tutor.ui.widgets.form_lines import FormLines, Slot
+from tutor.ui.widgets.row_text import RowText, label_frame
 
 LABEL, VALUE = 24, 28
 REMARK_ROWS = 6
-FRAME = 0.03  # seconds
 
 
-class CheckPane(Pane):
+class CheckScreen(WidgetScreen):
     def __init__(self, app: TutorApp) -> None:
         super().__init__(app)
-        self.form, self.chooser = Form(app.store), Chooser()
-        self.reveals = False
+        self.form, self.chosen, self.reveals = Form(app.store), 0, False
+        self.lines = FormLines(on_scroll=partial(self.act, self.redraw))
+        self._below = RowText(classes="remarks")
         self._changes_of_draft = 0
+        app.warm_up(load_parser)
 
     @property
     def row(self) -> Field | Blank:
-        rows = self.form.rows
-        return rows[min(self.chooser.chosen, len(rows) - 1)]
+        return self.form.rows[self.chosen]
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        form, rows = self.form, self.form.rows
-        below = REMARK_ROWS + (height > 30) * 2
-        shown = self.chooser.scroll(len(rows), height - 3 - below)
-        lines = [self._line(rows[index], index, width - 2) for index in shown]
-        facts = []
+    @property
+    def _remark_rows(self) -> int:
+        return REMARK_ROWS + 2 if self.app.size.height > 31 else REMARK_ROWS
+
+    def body(self) -> ComposeResult:
+        yield self.lines
+        yield self._below
+
+    def update(self) -> None:
+        self.form.collect_marks()
+        rows, height = self.form.rows, max(1, self.app.size.height - 4 - self._remark_rows)
+        self.chosen = min(self.chosen, len(rows) - 1)
+        self.lines.lay_out(len(rows), self.chosen, height, lambda line: self._slot(rows[line]))
+
+    def _slot(self, row: Field | Blank) -> Slot | None:
+        form = self.form
+        if isinstance(row, Field) and row.options:
+            return None
+        section = form.section if isinstance(row, Blank) else ""
+        place = form.model, section, row.id, self._changes_of_draft
+        width = (
+            VALUE
+            if isinstance(row, Blank)
+            else min(60, max(VALUE, self.app.size.width - LABEL - 6))
+        )
+        return Slot(place, LABEL + 2, width, form.text(row), partial(form.write, row))
+
+    def on_descendant_focus(self) -> None:
+        if (line := self.lines.focused_line) not in (None, self.chosen):
+            self.obey(partial(self._go, line))
+
+    def fill(self, width: int, height: int) -> None:
+        form, rows, facts = self.form, self.form.rows, []
         if form.other_drafts:
             facts.append(t("check.form.others", count=form.other_drafts))
         if form.report:
             right = sum(line.mark.verdict == "correct" for line in form.report.lines)
             facts.append(t("check.form.status", right=right, count=len(form.report.lines)))
+        self.show_title(t("check.title"), " · ".join(facts))
         title = t("check.form.answers" if isinstance(self.row, Blank) else "check.form.problem")
-        return [
-            title_bar(t("check.title"), " · ".join(facts), width),
-            *box(lines, width, height - 1 - below, title, self.chooser.footer()),
-            *([Span(" "), *row] for row in self._remarks(width - 2)[:below]),
-        ]
+        label_frame(self.lines, title, f"{self.chosen + 1}/{len(rows)}")
+        self.lines.show([self._line(rows[index], index, width - 3) for index in self.lines.in_view])
+        self._below.styles.height = self._remark_rows
+        self._below.show(self._remarks(width - 2)[: self._remark_rows])
 
     def _line(self, row: Field | Blank, index: int, width: int) -> Row:
-        is_chosen, text, sheet = (
-            index == self.chooser.chosen,
-            safe(self.form.text(row)),
-            self.form.sheet,
-        )
+        is_chosen, sheet = index == self.chosen, self.form.sheet
         if isinstance(row, Field):
             label = Span(pad(row.label, LABEL), "bold" if is_chosen else "")
         else:
@@ -71,14 +97,9 @@ class CheckPane(Pane):
         line = [Span("▶ " if is_chosen else "  ", "accent"), label]
         if isinstance(row, Field) and row.options:
             line += self._options(row, index, width - LABEL - 2)
-            return inked(fit(line, width), "", partial(self._go, index))
-        size = VALUE if isinstance(row, Blank) else min(60, width - LABEL - 3)
-        marked = self.form.marked(row) if isinstance(row, Blank) else None
-        after = [Span(" "), report.verdict(marked)] if marked else []
-        if is_chosen:
-            return [*line, field(size), *after]
-        value = Span(pad(text, size)) if text else Span(pad("…", size), "faint")
-        return inked(fit([*line, value, *after], width), "", partial(self._go, index))
+        elif isinstance(row, Blank) and (marked := self.form.marked(row)):
+            line += [Span(" " * (VALUE + 1)), report.verdict(marked)]
+        return inked(fit(line, width), "", partial(self._go, index))
 
     def _options(self, row: Field, index: int, width: int) -> Row:
         def choose(option: str) -> None:
@@ -132,7 +153,7 @@ class CheckPane(Pane):
         )
         if line.page and line.mark.mistake:
             words = t("quiz.page", title=MISTAKES[line.mark.mistake].title)
-            link = Span(words, "accent underline", partial(self._open_page, line.page))
+            link = Span(words, "accent underline", partial(self.app.go, "page", line.page))
             rows.append([Span("  "), link])
         return rows
 
@@ -160,42 +181,18 @@ class CheckPane(Pane):
         except TutorError as error:
             return [Span(f"   {error}", "warn")]
 
-    def entry(self) -> Entry | None:
-        form, row = self.form, self.row
-        if isinstance(row, Field) and row.options:
-            return None
-
-        def submit(text: str) -> None:
-            form.write(row, text)
-            self._move(1)
-
-        place = (
-            form.model,
-            form.section if isinstance(row, Blank) else "",
-            row.id,
-            self._changes_of_draft,
-        )
-        return Entry((type(row), place), submit, form.text(row), partial(form.write, row))
-
     def _go(self, index: int) -> None:
         self.form.settle()
-        self.chooser.count = len(self.form.rows)
-        self.chooser.choose(index)
-
-    def tick_delay(self) -> float | None:
-        return FRAME if self.form.is_marking or not is_parser_loaded() else None
-
-    def tick(self) -> None:
-        load_parser()
-        self.form.collect_marks()
+        self.chosen = max(0, min(index, len(self.form.rows) - 1))
 
     def _move(self, by: int) -> None:
-        self._go(self.chooser.chosen + by)
+        self._go(self.chosen + by)
 
-    def _open_page(self, page: str) -> None:
-        from tutor.ui.lesson.pane import open_page
-
-        open_page(self.app, page)
+    def _enter(self) -> None:
+        """A value that was only proposed is now the student's."""
+        if self.field:
+            self.form.write(self.row, self.field.text)
+        self._move(1)
 
     def _reveal(self) -> None:
         self.form.settle()
@@ -221,8 +218,8 @@ class CheckPane(Pane):
         self.app.say(t("check.form.saved", file=path), "good")
 
     def keys(self) -> list[Key]:
-        row, page = self.row, max(1, len(self.chooser.shown) - 1)
-        keys = [Key("enter", t("check.form.next"), partial(self._move, 1))]
+        row, page = self.row, max(1, len(self.lines.in_view) - 1)
+        keys = [Key("enter", t("check.form.next"), self._enter)]
         if isinstance(row, Field) and row.options:
             keys += [
                 Key("left", t("check.form.change"), partial(self.form.turn, row, -1)),
@@ -246,6 +243,6 @@ class CheckPane(Pane):
         ]
         slips = self.form.report.slips if self.form.report else []
         if taught := next((line.page for line in slips if line.page), None):
-            opening = partial(self._open_page, taught)
+            opening = partial(self.app.go, "page", taught)
             keys.append(Key("ctrl+o", t("quiz.keys.page"), opening, help=t("quiz.keys.page_help")))
         return keys

@@ -1,56 +1,56 @@
 """The glossary: symbols and terms in both languages."""
 
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
 from tutor.course.glossary import search
 from tutor.i18n import t
 from tutor.text.prose import prose
-from tutor.text.rows import Row, Span, box, pad
+from tutor.text.rows import Row, Span, pad, width_of
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.keys import Key
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.row_list import RowList
+from tutor.ui.widgets.row_text import RowText, label_frame
+from tutor.ui.widgets.text_field import TextField
 
-MEANING_ROWS = 6
 
-
-class GlossaryPane(Pane):
+class GlossaryScreen(WidgetScreen):
     def __init__(self, app: TutorApp) -> None:
         super().__init__(app)
-        self.chooser, self.query = Chooser(), ""
+        self.list, self.first_focus = RowList(self._item, self._open), TextField("", self._find)
+        self.list.can_focus = False  # typing always searches
+        self._label, self._meaning = RowText(), RowText(id="meaning", classes="framed")
+        self._find("")
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        found, column = search(self.query), min(40, (width - 18) // 2)
+    def body(self) -> ComposeResult:
+        assert self.first_focus
+        yield Horizontal(self._label, self.first_focus, id="search")
+        yield self.list
+        yield self._meaning
 
-        def item(index: int) -> Row:
-            term = found[index]
-            name = Span(pad(term.name, column))
-            return [Span(pad(term.symbol, 13), "maths"), name, Span(term.other_name, "dim")]
+    def _item(self, index: int, width: int) -> Row:
+        term = self.found[index]
+        name = Span(pad(term.name, min(40, (width - 14) // 2)))
+        return [Span(pad(term.symbol, 13), "maths"), name, Span(term.other_name, "dim")]
 
-        room = height - MEANING_ROWS - 4
-        rows = self.chooser.view(len(found), item, width - 2, room, self._open)
-        title, meaning = "", t("glossary.nothing")
-        if found:
-            title, meaning = found[self.chooser.chosen].name, found[self.chooser.chosen].meaning
-        return [
-            title_bar(t("glossary.title"), t("glossary.example"), width),
-            [Span(f" {t('glossary.find')} ", "accent bold"), field(30)],
-            *box(rows, width, room + 2, footer=self.chooser.footer()),
-            *box(
-                [[Span(" "), *row] for row in prose(meaning, width - 4)], width, MEANING_ROWS, title
-            ),
-        ]
-
-    def entry(self) -> Entry:
-        return Entry("find", lambda text: self._open(), self.query, self._find)
+    def fill(self, width: int, height: int) -> None:
+        self.show_title(t("glossary.title"), t("glossary.example"))
+        label = [Span(f" {t('glossary.find')} ", "accent bold")]
+        self._label.styles.width = width_of(label)
+        self._label.show([label])
+        self.list.show()
+        term = self.found[self.list.chosen] if self.found else None
+        self._meaning.show(list(prose(term.meaning if term else t("glossary.nothing"), width - 4)))
+        label_frame(self._meaning, term.name if term else "")
 
     def keys(self) -> list[Key]:
-        return [*self.chooser.keys(), Key("enter", t("glossary.open"), self._open)]
+        return [*self.list.keys(), Key("enter", t("glossary.open"), self._open)]
 
     def _find(self, text: str) -> None:
-        self.query = text
-        self.chooser.choose(0)
+        self.found = search(text)
+        self.list.fill(len(self.found), 0)
 
     def _open(self) -> None:
-        from tutor.ui.lesson.pane import open_page
-
-        for term in search(self.query)[self.chooser.chosen :][:1]:
-            open_page(self.app, term.page)
+        if self.found:
+            self.app.go("page", self.found[self.list.chosen].page)

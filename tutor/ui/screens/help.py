@@ -5,19 +5,18 @@ from itertools import groupby
 from tutor.i18n import t
 from tutor.text.rows import Row, Span, pad, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Key, Pane
-from tutor.ui.screens.reading import ReadingPane
-from tutor.ui.widgets.bars import key_name
+from tutor.ui.keys import Key, caption
+from tutor.ui.screens.reading import ReadingScreen
 
 KEY_COLUMN = 16
 
 
-class HelpPane(ReadingPane):
-    def __init__(self, app: TutorApp, subject: Pane) -> None:
+class HelpScreen(ReadingScreen):
+    def __init__(self, app: TutorApp) -> None:
         super().__init__(app)
-        self.subject = subject
+        self.subject = app.top
 
-    def title(self) -> str:
+    def heading(self) -> str:
         return t("keys.help_title")
 
     def text(self, width: int) -> list[Row]:
@@ -29,7 +28,7 @@ class HelpPane(ReadingPane):
         ):
             rows.append([Span(t(f"keys.{heading}"), "bold")])
             for words, group in groupby(keys, lambda key: key.help or key.label):
-                names = " ".join(key_name(name) for key in group for name in key.keys.split())
+                names = " ".join(caption(name) for key in group for name in key.names())
                 row = [Span(pad(names, KEY_COLUMN - 1) + " ", "accent bold"), Span(words)]
                 rows += wrap(row, width, hang=KEY_COLUMN)
             rows.append([])

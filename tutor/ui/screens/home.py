@@ -1,24 +1,23 @@
 """The home screen. It must be ready at once, so it imports each other screen only when opened."""
 
 from functools import partial
-from importlib import import_module
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from tutor.course import record
-from tutor.course.catalogue import Listing, catalogue
+from tutor.course.catalogue import catalogue
 from tutor.course.record import Standing
 from tutor.i18n import t
 from tutor.progress import review
-from tutor.text.rows import Row, Span, beside, block, box, fit, inked, spread, wrap
+from tutor.text.rows import Row, Span, fit, spread, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Key, Pane
-from tutor.ui.widgets.bars import title_bar
+from tutor.ui.keys import Key
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.row_list import RowList
+from tutor.ui.widgets.row_text import RowText, label_frame
 
-TOOLS = {  # its key, and its pane
-    "practice": ("p", "practice.PracticePane"),
-    "labs": ("x", "labs.LabListPane"),
-    "check": ("k", "check.CheckPane"),
-    "file": ("o", "picker.PickerPane"),
-}
+TOOLS = {"practice": "p", "labs": "x", "check": "k", "file": "o"}  # each route, and its key
 WIDEST, TALLEST = 124, 37
 EMBLEM = ("x₁ ○───●───╮        ", "     ╳     ●──► ŷ   ", "x₂ ○───●───╯        ")
 
@@ -45,112 +44,114 @@ def _pages(standing: Standing) -> list[Row]:
     ]
 
 
-class HomePane(Pane):
-    """Its items are: continue, each lesson, then each tool."""
+class HomeScreen(WidgetScreen):
+    """It has three lists, of which one holds the choice: continue, the lessons, and the tools."""
 
     def __init__(self, app: TutorApp) -> None:
         super().__init__(app)
-        self.chosen = 0
-        self.practice = review.Summary([], [])
-        self.first_tool = 1 + len(catalogue())
-
-    def draw(self, width: int, height: int) -> list[Row]:
-        course = record.standings(self.app.store, list(catalogue()))
-        onward = record.up_next(self.app.store)
-        self.practice = review.summary(self.app.store)
-        complete = sum(standing.is_complete for standing in course)
-        status = t("home.complete", done=complete, count=len(course))
-        bar = title_bar([Span("tutor", "accent bold"), Span(f"  {t('home.motto')}")], status, width)
-        wide, tall = min(width, WIDEST), min(height - 1, TALLEST)
-        left = wide // 2 + 2
-        rows = self._banner(onward, wide, tall > 26)
-        room = tall - len(rows)
-        lessons = self._lessons(course, left, room)
-        tools = self._tools(wide - left)
-        about = self._about(course, onward, wide - left, room - len(tools))
-        rows += beside(lessons, [*about, *tools])
-        margin, above = Span(" " * ((width - wide) // 2)), (height - 1 - tall) // 2
-        return [bar, *([] for _ in range(above)), *([margin, *row] for row in rows)]
-
-    def _item(self, index: int, left: Row, right: Row, width: int) -> Row:
-        is_chosen = index == self.chosen
-        row = spread(
-            [Span("▶ " if is_chosen else "  ", "accent"), *left], [*right, Span(" ")], width
+        self.onward = RowList(self._onward, self._continue, "onward", at_once=True).add_class(
+            "bare"
         )
-        return inked(row, "chosen" if is_chosen else "", partial(self._open, index))
+        self.lessons = RowList(self._lesson, self._learn, "lessons", at_once=True)
+        self.tools = RowList(self._tool, self._use_tool, "tools", at_once=True)
+        self.onward.fill(1, 0)
+        self.lessons.fill(len(catalogue()), None)
+        self.tools.fill(len(TOOLS), None)
+        self.first_focus = self.current = self.onward
+        self._emblem, self._note = RowText(id="emblem"), RowText()
+        self._banner = Horizontal(self._emblem, Vertical(self.onward, self._note), id="banner")
+        self._about = RowText(id="about", classes="framed")
+        self._read_progress()
 
-    def _banner(self, onward: Standing, width: int, is_roomy: bool) -> list[Row]:
-        listing = onward.listing
-        verb = t(
-            "home.continue" if onward.place or onward.done or listing.number != 1 else "home.start"
+    def _read_progress(self) -> None:
+        self.course = record.standings(self.store, list(catalogue()))
+        self.up_next, self.practice = record.up_next(self.store), review.summary(self.store)
+
+    def catch_up(self) -> None:
+        self._read_progress()
+        super().catch_up()
+
+    def body(self) -> ComposeResult:
+        yield Vertical(
+            self._banner, Horizontal(self.lessons, Vertical(self._about, self.tools)), id="page"
         )
+
+    def fill(self, width: int, height: int) -> None:
+        complete = sum(standing.is_complete for standing in self.course)
+        status = t("home.complete", done=complete, count=len(self.course))
+        self.show_title([Span("tutor", "accent bold"), Span(f"  {t('home.motto')}")], status)
+        wide, tall = min(width, WIDEST), min(height - 2, TALLEST)
+        self._banner.set_class(is_roomy := tall > 26, "roomy")
+        self._banner.set_class(self.current is self.onward, "chosen")
+        self._emblem.show([[Span(line, "maths")] for line in EMBLEM])
+        note = wrap(self._place(), wide - len(EMBLEM[0]) - 8, "dim")
+        self._note.show([[Span("  "), *row] for row in note])
+        room = tall - (7 if is_roomy else 5)
+        self.lessons.styles.width = left = wide // 2 + 2
+        self.lessons.is_spaced = room > 2 * len(self.course) + 2
+        for each in (self.onward, self.lessons, self.tools):
+            each.show((self.course, self.up_next, self.practice))
+        label_frame(self.lessons, t("home.lessons"))
+        label_frame(self.tools, t("home.tools"))
+        title, rows = self._description(wide - left - 4, room - len(TOOLS) - 4)
+        self._about.show(rows)
+        label_frame(self._about, title)
+
+    def _onward(self, index: int, width: int) -> Row:
+        onward, listing = self.up_next, self.up_next.listing
+        has_begun = onward.place or onward.done or listing.number != 1
         where = (
             t("home.lesson", number=listing.number, title=listing.title)
             if listing.number
             else listing.title
         )
-        label = [Span(verb, "accent bold"), Span(f"  {where}", "bold")]
-        note = t("home.promise")
-        if onward.place:
-            page = listing.script.pages[onward.place].title
-            number = onward.pages.index(onward.place) + 1
-            note = t("home.page", number=number, count=len(onward.pages), title=page)
-        size = width - len(EMBLEM[0]) - 6
-        words = [
-            self._item(0, label, [], size),
-            *([Span("  "), *row] for row in wrap(note, size - 2, "dim")),
+        return [
+            Span(t("home.continue" if has_begun else "home.start"), "accent bold"),
+            Span(f"  {where}", "bold"),
         ]
-        emblem = [[Span("   "), Span(line, "maths")] for line in EMBLEM]
-        rows = beside(emblem, block(words, size, 3))
-        rows = [[], *rows, []] if is_roomy else rows
-        return box(rows, width, len(rows) + 2, ink="accent" if self.chosen == 0 else "border")
 
-    def _lessons(self, course: list[Standing], width: int, height: int) -> list[Row]:
-        rows: list[Row] = [[]]
-        for standing in course:
-            listing, done, count = standing.listing, len(standing.done), len(standing.pages)
-            tally = (
-                Span("     ✓", "good bold")
-                if standing.is_complete
-                else Span(f"{f'{done}/{count}':>6}", "dim")
-            )
-            name = [Span(f"{listing.number:>2}  ", "dim"), Span(listing.title)]
-            gauge = meter(done / count, 5 if width < 50 else 14)
-            rows.append(self._item(listing.number, name, [Span(" "), *gauge, tally], width - 2))
-            if height > 2 * len(course) + 2:
-                rows.append([])
-        return box(rows, width, height, t("home.lessons"))
+    def _place(self) -> str:
+        onward = self.up_next
+        if not onward.place:
+            return t("home.promise")
+        page = onward.listing.script.pages[onward.place].title
+        number = onward.pages.index(onward.place) + 1
+        return t("home.page", number=number, count=len(onward.pages), title=page)
 
-    def _tools(self, width: int) -> list[Row]:
-        due = len(self.practice.due)
-        rows = []
-        for index, (name, (key, _)) in enumerate(TOOLS.items(), self.first_tool):
-            label = [Span(f"{key}  ", "accent bold"), Span(t(f"home.tool.{name}"))]
-            note = (
-                [Span(t("home.due", count=due), "warn")] if name == "practice" and due > 0 else []
-            )
-            rows.append(self._item(index, label, note, width - 2))
-        return box(rows, width, len(rows) + 2, t("home.tools"))
+    def _lesson(self, index: int, width: int) -> Row:
+        standing = self.course[index]
+        listing, done, count = standing.listing, len(standing.done), len(standing.pages)
+        tally = (
+            Span("     ✓ ", "good bold")
+            if standing.is_complete
+            else Span(f"{f'{done}/{count}':>6} ", "dim")
+        )
+        name = [Span(f"{listing.number:>2}  ", "dim"), Span(listing.title)]
+        return spread(
+            name, [Span(" "), *meter(done / count, 5 if width < 46 else 14), tally], width
+        )
 
-    def _about(
-        self, course: list[Standing], onward: Standing, width: int, height: int
-    ) -> list[Row]:
-        inner = width - 4
-        if self.chosen < self.first_tool:
-            standing = course[self.chosen - 1] if self.chosen else onward
-            script = standing.listing.script
-            title, rows = script.title, [*wrap(with_maths(script.summary), inner), []]
-            for outcome in script.outcomes:
-                lines = wrap([Span("• ", "accent"), *with_maths(outcome, "dim")], inner, hang=2)
-                rows += lines if len(rows) + len(lines) <= height - 2 else []
-            if len(rows) + len(script.pages) < height - 2:
-                rows += [[], *_pages(standing)]
-        else:
-            name = list(TOOLS)[self.chosen - self.first_tool]
-            title = t(f"home.tool.{name}")
-            rows = self._mastery(inner, height - 2) if name == "practice" else []
-            rows = rows or wrap(t(f"home.about.{name}"), inner)
-        return box([[Span(" "), *row] for row in rows], width, height, title)
+    def _tool(self, index: int, width: int) -> Row:
+        (name, key), due = list(TOOLS.items())[index], len(self.practice.due)
+        note = [Span(t("home.due", count=due) + " ", "warn")] if name == "practice" and due else []
+        return spread([Span(f"{key}  ", "accent bold"), Span(t(f"home.tool.{name}"))], note, width)
+
+    def _description(self, width: int, height: int) -> tuple[str, list[Row]]:
+        if self.current is self.tools:
+            name = list(TOOLS)[self.tools.chosen]
+            rows = self._mastery(width, height) if name == "practice" else []
+            return t(f"home.tool.{name}"), rows or wrap(t(f"home.about.{name}"), width)
+        standing = (
+            self.course[self.lessons.chosen] if self.current is self.lessons else self.up_next
+        )
+        script = standing.listing.script
+        rows = [*wrap(with_maths(script.summary), width), []]
+        for outcome in script.outcomes:
+            lines = wrap([Span("• ", "accent"), *with_maths(outcome, "dim")], width, hang=2)
+            rows += lines if len(rows) + len(lines) <= height else []
+        if len(rows) + len(script.pages) < height:
+            rows += [[], *_pages(standing)]
+        return script.title, rows
 
     def _mastery(self, width: int, height: int) -> list[Row]:
         """The skills that are due or weakest, then the most frequent mistakes."""
@@ -171,16 +172,15 @@ class HomePane(Pane):
         return [*heading, *rows[: height - 1 - len(slips)], *slips]
 
     def keys(self) -> list[Key]:
-        tools = enumerate(TOOLS.items(), self.first_tool)
-        across = 1 if self.chosen >= self.first_tool else self.first_tool
+        across = self.lessons if self.current is self.tools else self.tools
         return [
-            Key("enter space", t("keys.open"), lambda: self._open(self.chosen)),
-            Key("up", t("keys.choose"), partial(self._choose, self.chosen - 1)),
-            Key("down", t("keys.choose"), partial(self._choose, self.chosen + 1)),
-            Key("tab left right", t("home.across"), partial(self._choose, across), shown=False),
+            Key("enter space", t("keys.open"), self.current.pick),
+            Key("up", t("keys.choose"), partial(self._move, -1)),
+            Key("down", t("keys.choose"), partial(self._move, 1)),
+            Key("tab left right", t("home.across"), partial(self._choose, across, 0), shown=False),
             *(
-                Key(key, t(f"home.tool.{name}"), partial(self._open, index), shown=False)
-                for index, (name, (key, _)) in tools
+                Key(key, t(f"home.tool.{name}"), partial(self._use_tool, index), shown=False)
+                for index, (name, key) in enumerate(TOOLS.items())
             ),
             *(
                 Key(key.keys, key.label, key.action)
@@ -189,18 +189,27 @@ class HomePane(Pane):
             ),
         ]
 
-    def _choose(self, index: int) -> None:
-        self.chosen = index % (self.first_tool + len(TOOLS))
+    def _move(self, by: int) -> None:
+        lists = self.onward, self.lessons, self.tools
+        places = [(each, index) for each in lists for index in range(each.option_count)]
+        self._choose(
+            *places[(places.index((self.current, self.current.chosen)) + by) % len(places)]
+        )
 
-    def _open(self, index: int) -> None:
-        self.chosen = index
-        if index >= self.first_tool:
-            module, _, name = list(TOOLS.values())[index - self.first_tool][1].partition(".")
-            self.app.open(getattr(import_module(f"tutor.ui.screens.{module}"), name)(self.app))
-        else:
-            self._learn(catalogue()[index - 1] if index else record.up_next(self.app.store).listing)
+    def _choose(self, chosen: RowList, index: int) -> None:
+        for each in (self.onward, self.lessons, self.tools):
+            each.highlighted = index if each is chosen else None
+        self.current = chosen
+        self.set_focus(chosen, scroll_visible=False)
 
-    def _learn(self, listing: Listing) -> None:
-        from tutor.ui.lesson.pane import LessonPane
+    def _continue(self) -> None:
+        self._choose(self.onward, 0)
+        self.app.go("lesson", self.up_next.listing)
 
-        self.app.open(LessonPane(self.app, listing))
+    def _learn(self) -> None:
+        self._choose(self.lessons, self.lessons.chosen)
+        self.app.go("lesson", catalogue()[self.lessons.chosen])
+
+    def _use_tool(self, index: int | None = None) -> None:
+        self._choose(self.tools, self.tools.chosen if index is None else index)
+        self.app.go(list(TOOLS)[self.tools.chosen])

@@ -1,60 +1,62 @@
 """The list of built-in labs, with a picture of the chosen one."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
 from tutor.i18n import t
-from tutor.lab.session import open_lab
 from tutor.plots.boundary import data_plot
 from tutor.plots.plot import Frame
-from tutor.text.rows import Row, as_row, beside, box
+from tutor.text.rows import as_row
 from tutor.training.labs import lab_names
 from tutor.training.opening import open_run
 from tutor.ui.app import TutorApp
-from tutor.ui.lab.pane import LabPane
-from tutor.ui.pane import Key, Pane
-from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.keys import Key
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.row_list import RowList
+from tutor.ui.widgets.row_text import label_frame
+from tutor.ui.widgets.rows_view import RowsView
 
 LIST_WIDTH = 46
 
 
-class LabListPane(Pane):
+class LabListScreen(WidgetScreen):
     def __init__(self, app: TutorApp, overrides: Mapping[str, Any] | None = None) -> None:
         super().__init__(app)
-        self.overrides = overrides
-        self.names = lab_names()
-        self.chooser = Chooser()
-        self.frame = Frame()
+        self.overrides, self.names, self._run_of = overrides, lab_names(), cache(open_run)
+        self.list = RowList(lambda index, width: as_row(t(f"labs.{self.names[index]}")), self._open)
+        self.list.fill(len(self.names), 0)
+        self.list.styles.width, self.first_focus = LIST_WIDTH, self.list
+        self.picture, self.frame = RowsView(), Frame()
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        rows = self.chooser.view(
-            len(self.names),
-            lambda i: as_row(t(f"labs.{self.names[i]}")),
-            LIST_WIDTH - 2,
-            height - 3,
-            self._open,
+    @property
+    def chosen(self) -> str:
+        return self.names[self.list.chosen]
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self.list, self.picture)
+
+    def update(self) -> None:
+        self.setup = self._run_of(self.chosen).setup
+
+    def fill(self, width: int, height: int) -> None:
+        self.show_title(t("lab.choose"), f"tutor lab {self.chosen}")
+        self.list.show()
+        label_frame(self.list, t("lab.labs"))
+        plot, side = partial(data_plot, self.setup, self.setup.start), width - LIST_WIDTH
+        self.picture.show(
+            self.frame.draw(self.chosen, plot, side, height - 2)[0], side, self.app.palette
         )
-        name = self.names[self.chooser.chosen]
-        setup = open_run(name).setup
-        picture, _ = self.frame.draw(
-            name, lambda w, h: data_plot(setup, setup.start, w, h), width - LIST_WIDTH, height - 1
-        )
-        listing = box(rows, LIST_WIDTH, height - 1, t("lab.labs"), self.chooser.footer())
-        return [title_bar(t("lab.choose"), f"tutor lab {name}", width), *beside(listing, picture)]
 
     def keys(self) -> list[Key]:
         return [
-            *self.chooser.keys(),
+            *self.list.keys(),
             Key("enter", t("keys.open"), self._open),
-            Key("o", t("lab.key.own_file"), self._pick_file),
+            Key("o", t("lab.key.own_file"), partial(self.app.go, "file")),
         ]
 
     def _open(self) -> None:
-        name = self.names[self.chooser.chosen]
-        self.app.open(LabPane(self.app, open_lab(name, self.overrides)))
-
-    def _pick_file(self) -> None:
-        from tutor.ui.screens.picker import PickerPane
-
-        self.app.open(PickerPane(self.app))
+        self.app.go("lab", self.chosen, self.overrides)

@@ -1,16 +1,21 @@
 """Practice: one exercise after another, and the list of skills to choose from."""
 
+from textual.app import ComposeResult
+
 from tutor.i18n import listed, t
 from tutor.practice.exercises.quiz import Quiz
 from tutor.practice.exercises.session import PracticeSession
 from tutor.practice.skills import SKILLS
 from tutor.progress import review
-from tutor.text.rows import Row, Span, box, pad, wrap
+from tutor.text.rows import Row, Span, pad, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Entry, Key, Pane
+from tutor.ui.keys import Key
+from tutor.ui.pane import Entry, Pane
 from tutor.ui.screens.quiz import QuizPane
+from tutor.ui.widget_screen import WidgetScreen
 from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.widgets.row_list import RowList
+from tutor.ui.widgets.row_text import RowText, label_frame
 
 BAR = 10
 
@@ -19,13 +24,11 @@ class PracticePane(Pane):
     def __init__(self, app: TutorApp, skill: str | None = None, seed: int | None = None) -> None:
         super().__init__(app)
         self.session = PracticeSession(app.store, skill, seed)
-        self._pane = QuizPane(app, self.session.quiz)
+        self.pane = QuizPane(app, self.session.quiz)
 
-    @property
-    def pane(self) -> QuizPane:
-        if self._pane.quiz is not self.session.quiz:
-            self._pane = QuizPane(self.app, self.session.quiz)
-        return self._pane
+    def update(self) -> None:
+        if self.pane.quiz is not self.session.quiz:
+            self.pane = QuizPane(self.app, self.session.quiz)
 
     @property
     def quiz(self) -> Quiz:
@@ -45,12 +48,6 @@ class PracticePane(Pane):
 
     def entry(self) -> Entry | None:
         return self.pane.entry()
-
-    def tick_delay(self) -> float | None:
-        return self.pane.tick_delay()
-
-    def tick(self) -> None:
-        self.pane.tick()
 
     def keys(self) -> list[Key]:
         is_over = self.quiz.finished
@@ -82,22 +79,28 @@ class PracticePane(Pane):
         return [*answering, *others, page, onward]  # a narrow bar has room for only one more
 
     def _choose_skill(self) -> None:
-        self.app.open(SkillsPane(self.app, self))
+        self.app.open(SkillsScreen(self.app, self))
 
     def serve(self, skill: str | None) -> None:
         self.session = PracticeSession(self.app.store, skill)
 
 
-class SkillsPane(Pane):
+class SkillsScreen(WidgetScreen):
     """Every skill, with its mastery and when it is due."""
 
     def __init__(self, app: TutorApp, practice: PracticePane) -> None:
         super().__init__(app)
         self.practice, self.summary = practice, review.summary(app.store)
         self.skills = [None, *SKILLS]
-        self.chooser = Chooser(self.skills.index(practice.session.skill))
+        self.first_focus = self.list = RowList(self._item, self._pick)
+        self.list.fill(len(self.skills), self.skills.index(practice.session.skill))
+        self._usual = RowText(classes="remarks")
 
-    def _item(self, index: int) -> Row:
+    def body(self) -> ComposeResult:
+        yield self.list
+        yield self._usual
+
+    def _item(self, index: int, width: int) -> Row:
         skill = self.skills[index]
         if skill is None:
             return [Span(t("quiz.whatever_is_due", count=len(self.summary.due)), "bold")]
@@ -118,20 +121,20 @@ class SkillsPane(Pane):
             else Span(t("quiz.due_on", day=day), "dim"),
         ]
 
-    def draw(self, width: int, height: int) -> list[Row]:
+    def fill(self, width: int, height: int) -> None:
         made = [
             f"{t(f'mistakes.{mistake}.title')} ×{count}"
             for mistake, count in self.summary.mistakes[:3]
         ]
         below = wrap(t("quiz.usual", mistakes=listed(made)), width - 2, "warn") if made else []
-        inside = height - len(below) - 2
-        rows = self.chooser.view(len(self.skills), self._item, width - 2, inside, self._pick)
-        framed = box(rows, width, inside + 2, t("quiz.skills"), self.chooser.footer())
-        return [*framed, *([Span(" "), *row] for row in below)]
+        self._usual.display = bool(below)
+        self._usual.show(below)
+        self.list.show()
+        label_frame(self.list, t("quiz.skills"))
 
     def _pick(self) -> None:
-        self.practice.serve(self.skills[self.chooser.chosen])
+        self.practice.serve(self.skills[self.list.chosen])
         self.app.close()
 
     def keys(self) -> list[Key]:
-        return [Key("enter", t("quiz.keys.practise"), self._pick), *self.chooser.keys()]
+        return [Key("enter", t("quiz.keys.practise"), self._pick), *self.list.keys()]

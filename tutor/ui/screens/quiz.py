@@ -7,7 +7,7 @@ from itertools import chain
 from rich.cells import cell_len
 
 from tutor.i18n import t
-from tutor.practice.answers import is_parser_loaded, load_parser
+from tutor.practice.answers import load_parser
 from tutor.practice.exercises import wording
 from tutor.practice.exercises.asking import exercise_on
 from tutor.practice.exercises.exercise import Choice, Derivation
@@ -15,14 +15,14 @@ from tutor.practice.exercises.quiz import Quiz
 from tutor.reports.worksheet_table import columns_of
 from tutor.text.rows import Row, Span, fit, spread, width_of, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Entry, Key, Pane, field
-from tutor.ui.widgets.scroller import Scroller
+from tutor.ui.keys import Key
+from tutor.ui.pane import Entry, Pane, field
+from tutor.ui.widgets.viewport import Scroller
 from tutor.worked.sheet import Sheet
 
 TONES = {"good": ("✓", "good"), "bad": ("✗", "bad"), "warn": ("!", "warn"), "shown": ("→", "maths")}
 ROOMY = 14  # rows from which the whole exercise is shown, and not just what one question needs
 WIDEST = 110
-READING_TIME = 0.2  # seconds after the first frame in which nobody types
 
 
 def ask_pane(app: TutorApp, sheet: Sheet, on_done: Callable[[bool], object]) -> "QuizPane":
@@ -46,6 +46,7 @@ class QuizPane(Pane):
         self.quiz, self.scroller = quiz, Scroller()
         self._typed: tuple[object, str] = (None, "")
         self._hint_is_latest = False
+        app.warm_up(load_parser)
 
     def draw(self, width: int, height: int) -> list[Row]:
         """The question and its field stay in sight; what does not fit around them scrolls."""
@@ -156,21 +157,21 @@ class QuizPane(Pane):
             return hinted + said if is_roomy and quiz.tries else hinted
         return said + hinted if is_roomy else said
 
-    def tick_delay(self) -> float | None:
-        return None if is_parser_loaded() else READING_TIME
-
-    def tick(self) -> None:
-        load_parser()
-
     @property
     def _entry_id(self) -> object:
         return id(self.quiz), self.quiz.index, self.quiz.tries
 
     def entry(self) -> Entry | None:
-        return None if self.quiz.finished else Entry(self._entry_id, self._submit, "", self._change)
+        return None if self.quiz.finished else Entry(self._entry_id, self._change)
 
     def _change(self, text: str) -> None:
         self._typed = self._entry_id, text
+
+    def _check(self) -> None:
+        """What cannot be read stays in the field, selected."""
+        if field := self.app.top.field:
+            field.select_text()
+            self._submit(field.text)
 
     def _submit(self, text: str) -> None:
         self._do(partial(self.quiz.submit, text))
@@ -180,9 +181,7 @@ class QuizPane(Pane):
         action()
 
     def _open_page(self) -> None:
-        from tutor.ui.lesson.pane import open_page
-
-        open_page(self.app, self.quiz.page)
+        self.app.go("page", self.quiz.page)
 
     def keys(self) -> list[Key]:
         page = Key(
@@ -196,7 +195,7 @@ class QuizPane(Pane):
         if self.quiz.finished:
             return [*scrolling, page]
         return [
-            Key("enter", t("quiz.keys.check"), lambda: self._submit(self.app.top.input.value)),
+            Key("enter", t("quiz.keys.check"), self._check),
             Key(
                 "tab f5",
                 t("quiz.keys.hint"),

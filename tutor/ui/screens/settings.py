@@ -3,19 +3,26 @@
 from functools import partial
 from typing import Any
 
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Tab, Tabs
+
 from tutor.i18n import Message, t, topic
 from tutor.lab.session import Lab
 from tutor.lab.settings import Setting, cycle, enter, settings_of
 from tutor.plots.boundary import data_plot
 from tutor.plots.plot import Frame
-from tutor.text.rows import Action, Row, Span, beside, box, pad, wrap
+from tutor.text.rows import Action, Row, Span, pad, wrap
 from tutor.training import saving
 from tutor.training.samples import INPUTS
 from tutor.ui.app import TutorApp
+from tutor.ui.keys import Key
 from tutor.ui.lab.saving import ask_to_save
-from tutor.ui.pane import Key, Pane
-from tutor.ui.widgets.bars import title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.row_list import RowList
+from tutor.ui.widgets.row_text import RowText, label_frame
+from tutor.ui.widgets.rows_view import RowsView
 
 LIST_WIDTH, NAME_WIDTH, ABOUT_HEIGHT = 44, 22, 8
 
@@ -28,15 +35,20 @@ def _shown(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-class SettingsPane(Pane):
+class SettingsScreen(WidgetScreen):
     def __init__(self, app: TutorApp, lab: Lab) -> None:
         super().__init__(app)
-        self.lab, self.chooser, self.frame = lab, Chooser(), Frame()
-        self.group = "training"
+        self.lab, self.group = lab, "training"
+        self._items: list[Setting | str] = []
+        self.first_focus = self.list = RowList(self._row, self._enter).add_class("bare")
+        self._tabs = {group: Tab(group, id=group) for group in topic("settings")["group"]}
+        self.tabs = Tabs(*self._tabs.values())
+        self.tabs.can_focus = False
+        self._about, self.picture, self.frame = RowText(classes="framed"), RowsView(), Frame()
         self.files: dict[str, Action] = {
             "save_setup": partial(ask_to_save, app, lab, saving.setup_of),
             "save_weights": partial(ask_to_save, app, lab, saving.trained),
-            "open_file": self._pick_file,
+            "open_file": partial(app.replace, "file"),
         }
 
     def _groups(self) -> list[str]:
@@ -45,69 +57,49 @@ class SettingsPane(Pane):
             "file",
         ]
 
-    def _items(self) -> list[Setting | str]:
-        settings = [each for each in settings_of(self.lab.run.setup) if each.group == self.group]
-        return [*settings] or [*self.files]
-
     def _chosen(self) -> Setting | str:
-        items = self._items()
-        return items[min(self.chooser.chosen, len(items) - 1)]
+        return self._items[self.list.chosen]
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        run, items = self.lab.run, self._items()
-        rows = self.chooser.view(
-            len(items), lambda i: self._row(items[i], i), LIST_WIDTH - 2, height - 4, self._enter
-        )
-        tabs: Row = []
-        for group in self._groups():
-            words, is_here = t(f"settings.group.{group}"), group == self.group
-            tabs.append(
-                Span(
-                    f"[{words}]" if is_here else f" {words} ",
-                    "bold" if is_here else "dim",
-                    partial(self._show, group),
-                )
-            )
-        listing = box(
-            [[Span(" "), *tabs], *rows], LIST_WIDTH, height - 1, "", self.chooser.footer()
-        )
-        side, chosen = width - LIST_WIDTH, self._chosen()
+    def body(self) -> ComposeResult:
+        choices = Vertical(self.tabs, self.list, id="choices")
+        choices.styles.width = LIST_WIDTH
+        yield Horizontal(choices, Vertical(self._about, self.picture))
+
+    def update(self) -> None:
+        settings = [each for each in settings_of(self.lab.run.setup) if each.group == self.group]
+        self._items = [*settings] or [*self.files]
+        if len(self._items) != self.list.option_count:
+            self.list.fill(len(self._items), self.list.chosen)
+
+    def fill(self, width: int, height: int) -> None:
+        run, side, chosen, groups = self.lab.run, width - LIST_WIDTH, self._chosen(), self._groups()
+        self.show_title(t("settings.title"), t("settings.from_step", step=run.step))
+        for group, tab in self._tabs.items():
+            tab.display, words = group in groups, t(f"settings.group.{group}")
+            if tab.label_text != words:
+                tab.label = Content(words)
+        self.list.show([(_name(item), getattr(item, "value", None)) for item in self._items])
         name = chosen if isinstance(chosen, str) else chosen.name.partition(":")[0]
-        about = [[Span(" "), *row] for row in wrap(t(f"settings.about.{name}"), side - 4)]
-        top = box(
-            about,
-            side,
-            max(ABOUT_HEIGHT, len(about) + 2),
-            _name(chosen),
-            "" if isinstance(chosen, str) else chosen.key,
-        )
-        picture, _ = self.frame.draw(
-            run.setup.sizes,
-            lambda w, h: data_plot(run.setup, run.parameters, w, h),
-            side,
-            height - 1 - len(top),
-        )
+        about = wrap(t(f"settings.about.{name}"), side - 4)
+        self._about.styles.height = above = max(ABOUT_HEIGHT, len(about) + 2)
+        self._about.show(about)
+        label_frame(self._about, _name(chosen), "" if isinstance(chosen, str) else chosen.key)
+        plot = partial(data_plot, run.setup, run.parameters)
+        rows, _ = self.frame.draw(run.setup.sizes, plot, side, height - 2 - above)
+        self.picture.show(rows, side, self.app.palette)
+
+    def _row(self, index: int, width: int) -> Row:
+        if isinstance(item := self._items[index], str):
+            return [Span(_name(item))]
         return [
-            title_bar(t("settings.title"), t("settings.from_step", step=run.step), width),
-            *beside(listing, top + picture),
+            Span(pad(_name(item), NAME_WIDTH - 1)),
+            Span("‹ ", "accent", partial(self._cycle, -1)),
+            Span(pad(_shown(item.value), width - NAME_WIDTH - 4), "bold"),
+            Span(" ›", "accent", partial(self._cycle, 1)),
         ]
 
-    def _row(self, item: Setting | str, index: int) -> Row:
-        if isinstance(item, str):
-            return [Span(_name(item))]
-
-        def turn(by: int) -> None:
-            self.chooser.choose(index)
-            self._cycle(by)
-
-        def arrow(text: str, by: int) -> Span:
-            return Span(text, "accent", partial(turn, by))
-
-        value = Span(pad(_shown(item.value), LIST_WIDTH - NAME_WIDTH - 8), "bold")
-        return [Span(pad(_name(item), NAME_WIDTH - 1)), arrow("‹ ", -1), value, arrow(" ›", 1)]
-
     def keys(self) -> list[Key]:
-        chosen, keys = self._chosen(), self.chooser.keys()
+        chosen, keys = self._chosen(), self.list.keys()
         if isinstance(chosen, Setting):
             keys += [
                 Key("left", t("settings.change"), partial(self._cycle, -1)),
@@ -128,7 +120,12 @@ class SettingsPane(Pane):
         ]
 
     def _show(self, group: str) -> None:
-        self.group, self.chooser = group, Chooser()
+        self.group = self.tabs.active = group
+        self.list.highlighted = 0
+
+    def on_tabs_tab_activated(self) -> None:
+        if self.tabs.active != self.group:
+            self.obey(partial(self._show, self.tabs.active))
 
     def _next_group(self, by: int) -> None:
         groups = self._groups()
@@ -148,11 +145,6 @@ class SettingsPane(Pane):
             self.app.ask(_name(chosen), partial(enter, self.lab, chosen), str(chosen.value))
         else:
             self._cycle(1)
-
-    def _pick_file(self) -> None:
-        from tutor.ui.screens.picker import PickerPane
-
-        self.app.replace(PickerPane(self.app))
 
 
 def _name(item: Setting | str) -> str:

@@ -5,43 +5,54 @@ from functools import partial
 from typing import Any
 
 from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import DataTable, ProgressBar
 
 from tutor.data.table.columns import Column
 from tutor.data.table.numbers import FEW
-from tutor.i18n import t
+from tutor.i18n import language, t
 from tutor.lab.preview import Preview
 from tutor.reports.reading import summary, warnings
-from tutor.text.rows import Row, Span, box, inked, pad, wrap
+from tutor.text.rows import Row, Span, inked, pad, safe, wrap
 from tutor.ui.app import TutorApp
-from tutor.ui.pane import Key, Pane
-from tutor.ui.screens.reading import ReadingPane
-from tutor.ui.widgets.bars import progress_rows, title_bar
-from tutor.ui.widgets.scroller import Chooser
+from tutor.ui.keys import Key
+from tutor.ui.screens.reading import ReadingScreen
+from tutor.ui.widget_screen import WidgetScreen
+from tutor.ui.widgets.row_text import RowText, ScrollingText, label_frame
 from tutor.watching import Pending
 
 ROLES = {"label": ("★", "warn bold"), "feature": ("✓", "good"), "unused": ("·", "dim")}
-ROLE_WIDTH, KIND_WIDTH, CELL_WIDTH = 11, 20, 8
+ROLE_WIDTH, KIND_WIDTH, CELL_WIDTH = 10, 19, 7
 
 
-def show_lab(app: TutorApp, name: str, overrides: Mapping[str, Any]) -> None:
-    from tutor.lab.session import open_lab
-    from tutor.ui.lab.pane import LabPane
-
-    app.open(LabPane(app, open_lab(name, overrides)))
-
-
-class TablePane(Pane):
+class TableScreen(WidgetScreen):
     def __init__(
         self, app: TutorApp, name: str, overrides: Mapping[str, Any] | None = None
     ) -> None:
         super().__init__(app)
-        self.name, self.preview = name, Preview(name, overrides)
-        self.chooser = Chooser()
+        self.preview = Preview(name, overrides)
+        self._report = ScrollingText()
+        self._report.can_focus = False
+        self.first_focus = self.table = DataTable[Text](
+            cursor_type="row", cursor_foreground_priority="renderable"
+        )
+        self._progress, self._reading = ProgressBar(total=1, show_eta=False), RowText()
+        self._waiting = Vertical(self._reading, self._progress, id="waiting")
+        self._listed: tuple[object, ...] = (None,)
 
-    def _on_column(self, change: Callable[[Column], object], index: int | None = None) -> None:
-        self.chooser.count = len(self.preview.columns)
-        self.chooser.choose(self.chooser.chosen if index is None else index)
-        change(self.preview.columns[self.chooser.chosen])
+    def body(self) -> ComposeResult:
+        yield self._waiting
+        yield self._report
+        yield self.table
+
+    def _on_column(self, change: Callable[[Column], object]) -> None:
+        columns = self.preview.columns
+        change(columns[min(self.table.cursor_row, len(columns) - 1)])
+
+    def on_data_table_row_selected(self) -> None:
+        self.obey(partial(self._on_column, self.preview.toggle_feature))
 
     def keys(self) -> list[Key]:
         try:
@@ -53,8 +64,8 @@ class TablePane(Pane):
             label, about = t(f"preview.key.{words}"), t(f"preview.help.{words}")
             return Key(name, label, partial(action, *given), shown, about)
 
-        keys = [key("enter", "lab", show_lab, self.app, self.name, preview.overrides)]
-        keys = keys if reading.dataset else []
+        keys = [key("enter", "lab", self.app.go, "lab", str(preview.path), preview.overrides)]
+        keys = keys if reading.dataset else [Key("enter", t("keys.ok"), self.redraw, shown=False)]
         for number, option in enumerate(preview.options[:9], 1):
             keys.append(key(str(number), "answer", preview.answer, option))
         if preview.history and reading.problem:
@@ -66,7 +77,10 @@ class TablePane(Pane):
             ]
             if reading.dataset and reading.dataset.classes:
                 keys.append(key("p", "positive", preview.next_positive))
-            keys += self.chooser.keys()
+            keys += [
+                Key("up", t("keys.choose"), self.table.action_cursor_up),
+                Key("down", t("keys.choose"), self.table.action_cursor_down),
+            ]
             keys.append(key("t", "text", self._on_column, preview.toggle_text))
         if preview.history and not reading.problem:
             keys.append(key("u", "undo", preview.undo))
@@ -83,56 +97,76 @@ class TablePane(Pane):
         self.app.close()
 
     def _read_all(self) -> None:
-        self.app.open(ReportPane(self.app, self.preview))
+        self.app.open(ReportScreen(self.app, self.preview))
 
-    def draw(self, width: int, height: int) -> list[Row]:
-        title = title_bar(t("preview.title", name=self.preview.path.name), "", width)
+    def fill(self, width: int, height: int) -> None:
+        preview = self.preview
+        self.show_title(t("preview.title", name=preview.path.name))
         try:
-            preview, columns = self.preview, self.preview.columns
+            columns = preview.columns
         except Pending as pending:
-            return [title, *progress_rows(t("table.reading"), pending.share, width, height - 1)]
-        text = report(preview, width - 4, preview.answer)
-        for_columns = min(len(columns), max(5, height - 6 - len(text))) + 3 if columns else 0
-        room = min(len(text) + 2, height - 1 - for_columns)
-        more = [Span("m", "accent bold"), Span(" " + t("preview.key.more"))]
-        footer = inked(more, "", self._read_all) if len(text) > room - 2 else []
-        ink = "warn" if preview.reading.problem else "border"
-        top = box([[Span(" "), *row] for row in text], width, room, _heading(preview), footer, ink)
-        return [title, *top, *(self._columns(width, height - 1 - room) if columns else [])]
+            self._waiting.display, self._report.display, self.table.display = True, False, False
+            self._reading.show([[Span(t("table.reading"), "bold")]])
+            self._progress.update(progress=pending.share)
+            return
+        self._waiting.display, self._report.display, self.table.display = False, True, bool(columns)
+        text = report(preview, width - self._report.MARGINS, preview.answer)
+        for_columns = min(len(columns), max(5, height - 7 - len(text))) + 3 if columns else 0
+        self._report.styles.height = room = min(len(text) + 2, height - 2 - for_columns)
+        self._report.show(
+            text, _heading(preview), f"m {t('preview.key.more')}" if len(text) > room - 2 else ""
+        )
+        self._report.set_class(preview.reading.problem is not None, "warn")
+        label_frame(self.table, t("preview.columns"))
+        if columns:
+            self._list_columns(width)
+            self.set_focus(self.table, scroll_visible=False)
 
-    def _columns(self, width: int, height: int) -> list[Row]:
-        columns = self.preview.columns
-        names = max(8, min(width // 4, max(cell_len(column.name) for column in columns))) + 2
-        sizes = {"number": 4, "name": names, "role": ROLE_WIDTH, "kind": KIND_WIDTH, "cells": 20}
-        heads = "".join(pad(t(f"preview.head.{head}"), size) for head, size in sizes.items())
+    def _list_columns(self, width: int) -> None:
+        preview, table, palette = self.preview, self.table, self.app.widget_palette
+        shape = width, language(), palette
+        if self._listed[0] is preview.reading and self._listed[1:] == shape:
+            return
+        self._listed, chosen = (preview.reading, *shape), table.cursor_row
+        names = max(8, min(width // 4, max(cell_len(column.name) for column in preview.columns)))
+        sizes = {"number": 4, "name": names, "role": ROLE_WIDTH, "kind": KIND_WIDTH}
+        sizes["cells"] = width - 3 - sum(sizes.values()) - 2 * (len(sizes) + 1)
+        table.clear(columns=True)
+        for head, size in sizes.items():
+            table.add_column(Text(t(f"preview.head.{head}")), width=size)
+        for column in preview.columns:
+            cells = zip(
+                _cells(column, preview.role(column), sizes["cells"]), sizes.values(), strict=True
+            )
+            table.add_row(
+                *(
+                    Text(pad(safe(text), size), palette.overlay(ink).rich_style)
+                    for (text, ink, _), size in cells
+                )
+            )
+        table.move_cursor(row=chosen)
 
-        def item(index: int) -> Row:
-            column = columns[index]
-            mark, ink = ROLES[role := self.preview.role(column)]
-            toggle = partial(self._on_column, self.preview.toggle_feature, index)
-            count = (width - 8 - names - ROLE_WIDTH - KIND_WIDTH) // (CELL_WIDTH + 1)
-            cells = " ".join(pad(cell or "·", CELL_WIDTH) for cell in column.first_cells[:count])
-            return [
-                Span(pad(str(column.number), 4), "dim"),
-                Span(pad(column.name, names - 1) + " ", "dim" if role == "unused" else "bold"),
-                Span(pad(f"{mark} {t(f'preview.role.{role}')}", ROLE_WIDTH), ink, toggle),
-                Span(pad(_kind(column), KIND_WIDTH - 1) + " ", "warn" if column.question else ""),
-                Span(cells, "dim"),
-            ]
 
-        rows = self.chooser.view(len(columns), item, width - 2, height - 3)
-        rows.insert(0, [Span("  " + heads, "dim")])
-        return box(rows, width, height, t("preview.columns"), self.chooser.footer())
+def _cells(column: Column, role: str, width: int) -> Row:
+    first = column.first_cells[: (width + 1) // (CELL_WIDTH + 1)]
+    mark, ink = ROLES[role]
+    return [
+        Span(str(column.number), "dim"),
+        Span(column.name, "dim" if role == "unused" else "bold"),
+        Span(f"{mark} {t(f'preview.role.{role}')}", ink),
+        Span(_kind(column), "warn" if column.question else ""),
+        Span(" ".join(pad(cell or "·", CELL_WIDTH) for cell in first), "dim"),
+    ]
 
 
-class ReportPane(ReadingPane):
+class ReportScreen(ReadingScreen):
     """The whole report, when the preview has no room for it."""
 
     def __init__(self, app: TutorApp, preview: Preview) -> None:
         super().__init__(app)
         self.preview = preview
 
-    def title(self) -> str:
+    def heading(self) -> str:
         return _heading(self.preview)
 
     def text(self, width: int) -> list[Row]:

@@ -4,28 +4,29 @@ from tutor.i18n import t
 from tutor.text.numbers import significant
 from tutor.text.rows import Row, Span, wrap
 from tutor.ui.app import TutorApp
+from tutor.ui.keys import Key
 from tutor.ui.lab.worked_panel import spelt_out
-from tutor.ui.pane import Key
-from tutor.ui.screens.reading import ReadingPane
+from tutor.ui.screens.reading import ReadingScreen
 from tutor.worked.sheet import Sheet
 from tutor.worked.why import Check, why
 
 SHORT, LONG = 6, 1000  # terms of a sum, before and after it is opened
 
 
-class WhyPane(ReadingPane):
+class WhyScreen(ReadingScreen):
     def __init__(self, app: TutorApp, sheet: Sheet, index: int) -> None:
         super().__init__(app)
         self.sheet, self.index, self.most = sheet, index, SHORT
-        self._is_cut = False
 
-    def title(self) -> str:
+    def heading(self) -> str:
         return t("lab.why_title", symbol=self.sheet.notation.text(self.sheet.shown[self.index]))
 
-    def text(self, width: int) -> list[Row]:
+    def update(self) -> None:
         name = self.sheet.shown[self.index]
-        line, reasons = self.sheet.line(name, self.most), why(self.sheet, name, self.most)
-        self._is_cut = any("…" in each.formula for each in (line, *reasons.factors))
+        self.line, self.reasons = self.sheet.line(name, self.most), why(self.sheet, name, self.most)
+
+    def text(self, width: int) -> list[Row]:
+        line, reasons = self.line, self.reasons
         rows = [*spelt_out(line, width), [], *wrap(reasons.text, width)]
         if reasons.chain:
             rows += [
@@ -48,7 +49,8 @@ class WhyPane(ReadingPane):
             Key("left", t("lab.key.other_line"), lambda: self._move(-1)),
             Key("right", t("lab.key.other_line"), lambda: self._move(1)),
         ]
-        if self._is_cut or self.most == LONG:
+        is_cut = any("…" in each.formula for each in (self.line, *self.reasons.factors))
+        if is_cut or self.most == LONG:
             keys.append(
                 Key(
                     "o",
@@ -60,10 +62,10 @@ class WhyPane(ReadingPane):
 
     def _move(self, lines: int) -> None:
         self.index = max(0, min(self.index + lines, len(self.sheet.shown) - 1))
-        self.scroller.top = 0
+        self.page.scroll_home(animate=False)
 
     def _toggle(self) -> None:
-        self.most = LONG + SHORT - self.most
+        self.most = LONG if self.most == SHORT else SHORT
 
 
 def _checked(check: Check, width: int) -> list[Row]:

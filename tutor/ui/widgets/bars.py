@@ -4,22 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from tutor.text.rows import Row, Span, as_row, block, fit, inked, spread, width_of
-from tutor.ui.pane import Key
-
-NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "esc", "delete": "del"}
-NAMES |= {"pageup": "pgup", "pagedown": "pgdn"} | {f"f{n}": f"F{n}" for n in range(1, 13)}
-EDITING = {"space", "left", "right", "home", "end", "backspace", "delete", "enter"}
-
-
-def key_name(key: str) -> str:
-    return NAMES.get(key, key)
-
-
-def usable(key: Key, typing: bool) -> list[str]:
-    """The key's names; while typing, only those that the text field has no use for."""
-    return [
-        name for name in key.keys.split() if not (typing and (len(name) == 1 or name in EDITING))
-    ]
+from tutor.ui.keys import Key, caption
 
 
 def title_bar(title: str | Row, status: str | Row, width: int) -> Row:
@@ -28,21 +13,19 @@ def title_bar(title: str | Row, status: str | Row, width: int) -> Row:
     return inked(spread(left, right, width), "bar")
 
 
-def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, typing: bool) -> Row:
+def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, is_typing: bool) -> Row:
     """As many of the pane's own keys as fit beside those that are always shown."""
 
     def items(keys: Sequence[Key]) -> list[Row]:
         found = []
         for label, group in groupby((key for key in keys if key.shown), lambda key: key.label):
-            named = [
-                (names[0], key) for key in group if (names := usable(key, typing) or _enter(key))
-            ]
+            named = [(names[0], key) for key in group if (names := key.names(is_typing))]
             spans: Row = []
             for name, key in named:
-                runs_on = bool(spans) and key_name(name).isalnum()  # "1/2", but "↑↓"
+                runs_on = bool(spans) and caption(name).isalnum()  # "1/2", but "↑↓"
                 if runs_on:
                     spans.append(Span("/", "dim"))
-                spans.append(Span(key_name(name), "accent bold", key.action))
+                spans.append(Span(caption(name), "accent bold", key.action))
             if spans:
                 found.append([Span(" "), *spans, Span(f" {label} ", "", named[-1][1].action)])
         return found
@@ -53,11 +36,6 @@ def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, typing: bool)
         if width_of(left + item + right) <= width:
             left += item
     return inked(fit(spread(left, right, width), width), "bar")
-
-
-def _enter(key: Key) -> list[str]:
-    """Enter submits the text field, so a key of that name still says what it does."""
-    return ["enter"] if "enter" in key.keys.split() else []
 
 
 def progress_bar(share: float, size: int) -> Row:

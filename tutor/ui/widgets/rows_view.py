@@ -2,6 +2,7 @@
 
 Textual repaints whole rows of a widget, which for a shaded plot is some 20 KB a step. So `show`
 writes the changed cells straight to the driver. Whenever Textual does repaint (a resize, a return
+from textual.driver import Driver
 from another screen) it gets the same rows through the Line API, so the two cannot disagree.
 """
 
@@ -12,14 +13,16 @@ from typing import NamedTuple
 
 from rich.cells import split_graphemes
 from rich.segment import Segment
+from textual.driver import Driver
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tutor.text.rows import Row, Span, cells_in, safe
+from tutor.text.rows import Row, cells_in, safe
 from tutor.ui.palette import Codes, Palette
 
 SAVE_CURSOR, RESTORE_CURSOR = "\x1b7", "\x1b[0m\x1b8"
+CHUNK = 8192  # characters; a Windows console garbles a longer write
 
 
 class Cell(NamedTuple):
@@ -54,8 +57,10 @@ def _cells(row: Row, width: int) -> list[Cell]:
 class RowsView(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self) -> None:
+    def __init__(self, fills_screen: bool = False) -> None:
+        """Only where nothing else is on the screen may cells be written past Textual."""
         super().__init__()
+        self._fills_screen = fills_screen
         self.rows: list[Row] = []
         self._cells: list[list[Cell]] = []
         self._palette: Palette | None = None
@@ -70,18 +75,19 @@ class RowsView(Widget):
             for y, row in enumerate(rows)
         ]
         driver = self.app._driver
-        if not (is_same_page and driver and self.screen.is_active):
+        is_in_front = self._fills_screen and self.screen.is_active
+        if not (is_same_page and is_in_front and driver) or driver.is_inline:
             self.refresh()
         elif patch := changes(old, self._cells, palette):
-            driver.write(SAVE_CURSOR + patch + RESTORE_CURSOR)
-            driver.flush()
+            self._write(driver, SAVE_CURSOR + patch + RESTORE_CURSOR)
 
-    def span_at(self, x: int, y: int) -> Span | None:
-        for span in self.rows[y] if 0 <= y < len(self.rows) else ():
-            x -= len(_split(span.text, span.ink))
-            if x < 0:
-                return span
-        return None
+    def _write(self, driver: Driver, text: str) -> None:
+        """As Textual writes a frame: so that the terminal shows it whole, and in chunks."""
+        self.app._begin_update()
+        for start in range(0, len(text), CHUNK):
+            driver.write(text[start : start + CHUNK])
+        self.app._end_update()
+        driver.flush()
 
     def find(self, ink: str) -> Region | None:
         """The blank cells in exactly this ink, on the first row that has any."""

@@ -1,11 +1,11 @@
-"""A view of more rows than fit, and a list with one item chosen."""
+"""Which of more rows than fit are in view, inside a pane."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from tutor.i18n import t
-from tutor.text.rows import Row, Span, fit, inked, window
-from tutor.ui.pane import Key
+from tutor.text.rows import Row, window
+from tutor.ui.keys import Key
 
 
 class Scroller:
@@ -38,26 +38,8 @@ class Scroller:
 class Chooser:
     """Only the items in view are drawn, so the list may be of any length."""
 
-    def __init__(self, chosen: int = 0) -> None:
-        self.chosen, self.count, self.shown = chosen, chosen + 1, range(0)
-
-    def view(
-        self,
-        count: int,
-        item: Callable[[int], Row],
-        width: int,
-        height: int,
-        pick: Callable[[], object] | None = None,
-        marked: bool = True,
-    ) -> list[Row]:
-        """Each row starts with two cells for the ▶. Clicking the chosen item calls `pick`."""
-        rows = []
-        for index in self.scroll(count, height):
-            is_chosen = marked and index == self.chosen
-            row = fit([Span("▶ " if is_chosen else "  ", "accent"), *item(index)], width)
-            action = pick if is_chosen and pick else partial(self.choose, index)
-            rows.append(inked(row, "chosen" if is_chosen else "", action))
-        return rows
+    def __init__(self) -> None:
+        self.chosen, self.count, self.shown = 0, 1, range(0)
 
     def scroll(self, count: int, height: int) -> range:
         """The items in view, once the list has moved to show the chosen one."""
@@ -72,11 +54,8 @@ class Chooser:
     def move(self, items: int) -> None:
         self.choose(self.chosen + items)
 
-    def footer(self) -> str:
-        return f"{self.chosen + 1}/{self.count}" if len(self.shown) < self.count else ""
-
-    def keys(self, label: str = "") -> list[Key]:
-        label, page = label or t("keys.choose"), max(1, len(self.shown) - 1)
+    def keys(self, label: str) -> list[Key]:
+        page = max(1, len(self.shown) - 1)
         return [
             Key("up", label, partial(self.move, -1)),
             Key("down", label, partial(self.move, 1)),

@@ -1,0 +1,17 @@
+"""The screens that lead to one another. Each is imported only when it is first opened."""
+
+ROUTES = {
+    "home": "tutor.ui.screens.home:HomeScreen",
+    "lesson": "tutor.ui.lesson.pane:LessonPane",
+    "page": "tutor.ui.lesson.pane:visit",
+    "practice": "tutor.ui.screens.practice:PracticePane",
+    "labs": "tutor.ui.screens.labs:LabListScreen",
+    "lab": "tutor.ui.lab.pane:lab_named",
+    "settings": "tutor.ui.screens.settings:SettingsScreen",
+    "check": "tutor.ui.screens.check:CheckScreen",
+    "file": "tutor.ui.screens.picker:PickerScreen",
+    "table": "tutor.ui.screens.table:TableScreen",
+    "glossary": "tutor.ui.screens.glossary:GlossaryScreen",
+    "help": "tutor.ui.screens.help:HelpScreen",
+    "prompt": "tutor.ui.screens.dialogs:Prompt",
+}
