@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutor.models.activations import ACTIVATIONS
 from tutor.training.opening import from_keys
 from tutor.training.run import Run
 
@@ -49,13 +50,8 @@ def random_run(seed, smooth=False):
     if model == "perceptron":
         labels = [pick(label, label) * 2 - 1 for label in labels] if pick(0, 1) else labels
         return run_of(model, x.tolist(), labels, top=top, rule=pick("error", "margin"), **train)
-    kinds = (
-        "sigmoid",
-        "sigmoid",
-        "tanh",
-        "identity",
-        *(() if smooth else ("relu", "step", "sign")),
-    )
+    single = [each for each in ACTIVATIONS.values() if not each.is_joint]
+    kinds = "sigmoid", *(each.name for each in single if not (smooth and each.has_corner))
     hidden = [
         {"units": int(rng.integers(1, 4)), "activation": pick(*kinds)}
         for _ in range(pick(0, 1, 1, 2, 3))

@@ -85,7 +85,7 @@ async def test_a_first_step_can_be_uncovered_a_line_at_a_time():
         assert "0.525" not in me.text and "1.2067" not in me.text
         assert loss_panel(me) == start
         await me.press(*["space"] * 18)
-        assert (me.pane.lab.run.step, me.pane.display.revealed) == (1, None)
+        assert (me.pane.lab.run.step, me.pane.viewing.revealed) == (1, None)
 
 
 @on_screen
@@ -188,10 +188,10 @@ def test_every_view_fills_the_screen_exactly(name):
     for language, width, height in (("en", 80, 23), ("zh", 80, 18), ("zh", 160, 49)):
         set_language(language)
         for view in views_of(lab.run.setup):
-            pane.display.view, lab.notice = view, None
+            pane.viewing.view, lab.notice = view, None
             pane.update()
             assert [width_of(row) for row in pane.draw(width, height)] == [width] * height
-        pane.display.axes = None
+        pane.viewing.axes = None
         lab.step()
     assert cell_len(pane.status()) < 50
 

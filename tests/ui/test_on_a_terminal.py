@@ -2,11 +2,14 @@
 
 import os
 import signal
+import sys
+from select import select
+from subprocess import PIPE, Popen
 
 import pytest
 
 from tests.tables import saved
-from tests.terminal import Terminal
+from tests.terminal import GIVE_UP, Terminal
 from tutor.training.opening import open_run
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs a pseudo-terminal")
@@ -107,3 +110,42 @@ def test_what_a_step_sends_leaves_the_screen_as_a_full_repaint_would(language):
         terminal.wait_until(lambda: third not in terminal.text)
         terminal.send("enter")
         terminal.wait_until(lambda: looks(terminal) == stepped)
+
+
+def test_a_step_is_one_synchronised_update_where_the_terminal_offers_that():
+    with Terminal("lab", "xor") as terminal:
+        terminal.wait_for("η 1")
+        terminal.send("\x1b[?2026;2$y")  # the answer to Textual's question
+        terminal.wait_for_quiet()
+        terminal.received = b""
+        terminal.send("space")
+        terminal.wait_for("step 1 ")
+        terminal.wait_for_quiet()
+        sent = terminal.received
+    assert sent.startswith(b"\x1b[?2026h") and sent.endswith(b"\x1b[?2026l")
+    assert sent.count(b"\x1b[?2026h") == 1 and b"Backpropagation" not in sent
+
+
+def test_it_runs_and_steps_under_textuals_web_driver():
+    env = os.environ | {"TEXTUAL_DRIVER": "textual.drivers.web_driver:WebDriver"}
+    command = [sys.executable, "-m", "tutor", "lab", "xor"]
+    with Popen(command, stdin=PIPE, stdout=PIPE, env=env | {"COLUMNS": "80", "ROWS": "24"}) as app:
+
+        def read_until(words):
+            seen = b""
+            while words not in seen:
+                assert select([app.stdout], [], [], GIVE_UP)[0]
+                seen += (more := os.read(app.stdout.fileno(), 1 << 16))
+                assert more
+
+        def send(text):
+            os.write(app.stdin.fileno(), b"D" + len(text).to_bytes(4, "big") + text)
+
+        try:
+            read_until(b"Backpropagation")
+            send(b" ")
+            read_until(b"0.4243")
+            send(b"q")
+            assert app.wait(GIVE_UP) == 0
+        finally:
+            app.kill()

@@ -150,6 +150,11 @@ class Lab:
 
     # Playing
 
+    def coming_sheet(self) -> Sheet:
+        """The next step's lines, for the learner to work out."""
+        self.run.goto(self.run.step)  # redo any edit that is due before it
+        return sheet_of(self.run.next_step())
+
     def pause(self) -> None:
         self.playback = self.notice = None
 

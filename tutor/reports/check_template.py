@@ -9,6 +9,7 @@ import msgspec
 from msgspec import structs
 
 from tutor.i18n import listed, t
+from tutor.models.activations import ACTIVATIONS
 from tutor.practice.homework.line_ids import lines_of
 from tutor.text.rows import pad, safe
 from tutor.training.experiment import Experiment
@@ -27,7 +28,7 @@ EXAMPLE: dict[str, Any] = {
     ],
 }
 COMMENTED = {"model", "loss", "loss_scale", "step_at_zero", "x", "y", "rate", "batch", "reduce"}
-COMMENTED |= {"optimizer", "momentum", "freeze_offsets", "rule", "activation"}
+COMMENTED |= {"optimizer", "momentum", "freeze_offsets", "rule"}
 MOST_BLANKS = 400
 COLUMN = 27
 
@@ -86,7 +87,10 @@ def _line(code: str, comment: str) -> str:
 
 def _keys(keys: Mapping[str, Any]) -> Iterator[str]:
     for key, value in keys.items():
-        yield _line(f"{key} = {_value(value)}", t(f"check.keys.{key}") if key in COMMENTED else "")
+        comment = t(f"check.keys.{key}") if key in COMMENTED else ""
+        yield _line(
+            f"{key} = {_value(value)}", " | ".join(ACTIVATIONS) if key == "activation" else comment
+        )
 
 
 def _layers(setup: Setup, sheet: Sheet) -> Iterator[str]:

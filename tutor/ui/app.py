@@ -62,9 +62,9 @@ class TutorApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """Keys and pasted text go straight to the screen in sight, so they act in the order typed."""
-        while isinstance(event, events.Key | events.Paste) and self._opening:
-            opening, self._opening = self._opening, None
-            await opening
+        is_typed = isinstance(event, events.Key | events.Paste)
+        if is_typed and self._opening and not self.screen.is_mounted:
+            await self._opening
         if not (
             isinstance(event, events.Key | events.Paste) and isinstance(self.screen, TutorScreen)
         ):

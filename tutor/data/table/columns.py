@@ -30,7 +30,6 @@ from tutor.data.table.choices import (
     at_row,
     brief,
 )
-from tutor.data.table.grid import END
 from tutor.data.table.layout import Layout
 from tutor.data.table.numbers import (
     OTHER_MARK,
@@ -42,6 +41,7 @@ from tutor.data.table.numbers import (
     sure_mark,
     with_unit,
 )
+from tutor.data.table.raw_rows import END
 from tutor.errors import TutorError, suggestion
 from tutor.i18n import Message
 from tutor.models import Array, Indices

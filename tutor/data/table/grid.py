@@ -14,6 +14,7 @@ import numpy as np
 
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
 from tutor.data.table.choices import Option, Some, Source, TableQuestion, at_row
+from tutor.data.table.raw_rows import END, MARGIN, TALLEST, Numbered
 from tutor.errors import TutorError, suggestion
 from tutor.files import MEGABYTE, decode, read_bytes
 from tutor.i18n import Message
@@ -21,8 +22,6 @@ from tutor.models import Indices
 from tutor.watching import report
 
 MAX_BYTES = 50 * MEGABYTE
-MARGIN = 100  # rows of titles, notes and totals
-TALLEST = MAX_ROWS + MARGIN
 WIDEST = MAX_COLUMNS + 2  # the features, an id and the label
 MOST_LINES = 1_100_000  # a spreadsheet may export every one of its empty rows
 OPENING = MEGABYTE // 4
@@ -30,7 +29,6 @@ LONGEST_LINE = 4 * MEGABYTE
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 USUAL_ENCODINGS = ("utf-8", "gbk", "cp1252")
-END = "\0"
 
 COMMENT = re.compile(r"\s*(?:#(?![A-Z/0]+[!?]|N/A)|%|//|@|```)")
 OTHER_FORMAT = re.compile(r'\s*(<!doctype|<html|<\?xml|<table|%PDF|\{\\rtf|\{\s*"|\[\s*[{[])', re.I)
@@ -41,8 +39,6 @@ ALIGNED = re.compile(r"\d  +[-+.]?\d|(?<![\d.])\d*\.\d+ [-+]?\d*\.\d")
 QUOTED_ROW = re.compile(r'"((?:[^"]|"")*)"')
 """As a spreadsheet saves a row that it has kept in one cell."""
 WIDE_PUNCTUATION = {"，": ",", "、": ",", "；": ";", "\u3000": " ", "\xa0": " "}
-
-Numbered = tuple[int, list[str]]
 
 
 @dataclass(frozen=True, eq=False)

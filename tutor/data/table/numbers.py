@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from tutor.data.table.cells import ParsedNumber, is_blank, parse_number
-from tutor.data.table.grid import END
+from tutor.data.table.raw_rows import END
 from tutor.i18n import Message
 from tutor.models import Array, Mask
 

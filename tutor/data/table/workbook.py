@@ -21,7 +21,7 @@ from python_calamine import (
 from tutor.data.dataset import MAX_COLUMNS, MAX_ROWS
 from tutor.data.table.cells import fold
 from tutor.data.table.choices import Option, TableQuestion
-from tutor.data.table.grid import END, TALLEST, Numbered
+from tutor.data.table.raw_rows import END, TALLEST, Numbered
 from tutor.errors import TutorError, suggestion
 from tutor.files import MEGABYTE
 from tutor.i18n import Message

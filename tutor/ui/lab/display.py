@@ -7,15 +7,12 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from tutor.i18n import t
-from tutor.lab.session import Lab
+from tutor.lab.viewing import Viewing
 from tutor.plots import pictures
-from tutor.plots.boundary import telling_axes
 from tutor.plots.chart import Chart
 from tutor.plots.lab_pictures import LabMoment
 from tutor.plots.loss import loss_plot
 from tutor.plots.network import network_line, network_plot
-from tutor.plots.pictures import views_of
-from tutor.plots.plane import Axes
 from tutor.plots.plot import Frame, Plot
 from tutor.text.numbers import number, percent
 from tutor.text.rows import Row, Span, beside, box, width_of
@@ -25,7 +22,7 @@ from tutor.ui.lab.point_cursor import PointCursor
 from tutor.ui.lab.weights_panel import MOST_LIT, WeightsPanel
 from tutor.ui.lab.worked_panel import WorkedPanel
 from tutor.ui.pane import Pane
-from tutor.worked.names import PHASE_OF, Name, Role
+from tutor.worked.names import Name, Role
 
 WORKED_WIDTH, WEIGHTS_WIDTH = 80, 43
 READABLE_SPEED = 200  # steps a second, above which the worked lines give their time to training
@@ -70,30 +67,28 @@ def _weights_height(count: int, height: int) -> int:
 
 class LabDisplay:
     def __init__(
-        self, lab: Lab, view: str, explain: Callable[[], None], edit_weight: Callable[[], None]
+        self, viewing: Viewing, explain: Callable[[], None], edit_weight: Callable[[], None]
     ) -> None:
-        self.lab, self.view, self._explain, self._edit_weight = lab, view, explain, edit_weight
+        self.lab, self.viewing = viewing.lab, viewing
+        self._explain, self._edit_weight = explain, edit_weight
         self.worked, self.weights = WorkedPanel(), WeightsPanel()
         self.on_weights = False
-        self.revealed: int | None = None
-        """While a step is uncovered a line at a time, how many lines show."""
         self.cursor: PointCursor | None = None
-        self.axes: Axes = telling_axes(lab.run.setup)
-        self._columns = lab.run.setup.data.columns
-        self.surface: list[Name] = []
         self.chart: Chart | None = None
         self.regions: dict[str, Region] = {}
-        self._frames, self._sizes = (Frame(), Frame()), lab.run.setup.sizes
+        self._frames = Frame(), Frame()
 
     def update(self) -> None:
         setup, sheet = self.lab.run.setup, self.lab.sheet
-        self._fit_to(setup)
+        self.viewing.follow_setup()
         self.worked.follow(sheet)
         self.weights.follow(setup, sheet, self.worked.name(sheet))
 
     def draw(self, width: int, height: int, quiz: Pane | None) -> list[Row]:
         setup = self.lab.run.setup
-        top, strip, bottom, graph = _shares(setup, self.view, width, height, quiz is not None)
+        top, strip, bottom, graph = _shares(
+            setup, self.viewing.view, width, height, quiz is not None
+        )
         moment = self._moment(hidden=quiz is not None)
         rows = self._top(moment, width, top, is_asking=quiz is not None)
         self.regions["bottom"] = Region(0, top + strip, width, bottom)
@@ -120,45 +115,25 @@ class LabDisplay:
         if lab.playback and lab.speed > READABLE_SPEED:
             return box([[], [Span("  " + t("lab.too_fast"), "dim")]], width, height)
         focused = not self.on_weights
-        return self.worked.draw(lab.sheet, width, height, self._known, focused, self._explain)
-
-    def _fit_to(self, setup: Setup) -> None:
-        """Drop the choices that a change of model or data has made meaningless."""
-        if self.view not in views_of(setup):
-            self.view = "boundary"
-        if setup.data.columns != self._columns:
-            self.axes, self._columns = telling_axes(setup), setup.data.columns
-        if setup.sizes != self._sizes or not self.surface:
-            self._sizes, inputs = setup.sizes, setup.sizes[0]
-            places = [(1, 1), (1, 2 % (inputs + 1))] if inputs else [(1, 0), (setup.sizes[1], 0)]
-            self.surface = [Name(Role.OLD, 1, *place) for place in places]
-
-    @property
-    def _known(self) -> int:
-        if not self.lab.has_stepped:
-            return 0
-        return len(self.lab.sheet.shown) if self.revealed is None else self.revealed
-
-    def _is_known(self, name: Name) -> bool:
-        if name.role not in PHASE_OF or self.revealed is None:
-            return name.role not in PHASE_OF or self.lab.has_stepped
-        return name not in self.lab.sheet.shown[self.revealed :]
+        return self.worked.draw(
+            lab.sheet, width, height, self.viewing.known_lines, focused, self._explain
+        )
 
     def _moment(self, hidden: bool) -> LabMoment:
         lab, sheet = self.lab, self.lab.sheet
         line = self.worked.name(sheet)
         reads = [] if hidden else sheet.reads(line, most=MOST_LIT)
-        is_midway = self.revealed is not None
+        is_midway = self.viewing.revealed is not None
         return LabMoment(
             lab.run,
             sheet.step.before if is_midway else lab.run.parameters,
             None if is_midway or hidden or lab.playback else lab.previous,
             lab.run.next_step().rows if hidden else sheet.step.rows,
             [curve.before(lab.run.step) for curve in lab.curves()] if is_midway else lab.curves(),
-            lambda name: sheet.value(name) if self._is_known(name) else None,
+            lambda name: sheet.value(name) if self.viewing.is_known(name) else None,
             () if hidden else {*reads, line},
-            self.axes,
-            (self.surface[0], self.surface[1]),
+            self.viewing.axes,
+            (self.viewing.surface[0], self.viewing.surface[1]),
         )
 
     def _network_title(self) -> str:
@@ -167,14 +142,16 @@ class LabDisplay:
         return t("lab.network_first" if len(sheet.step.rows) > 1 else "lab.network", shape=shape)
 
     def _top(self, moment: LabMoment, width: int, height: int, is_asking: bool) -> list[Row]:
-        is_crowded = self.view == "network" and (width < 110 or len(moment.run.setup.sizes) > 5)
+        is_crowded = self.viewing.view == "network" and (
+            width < 110 or len(moment.run.setup.sizes) > 5
+        )
         side = 0 if is_crowded else max(WEIGHTS_WIDTH, min(52, width * 3 // 8))
 
         def picture(width: int, height: int) -> Plot:
-            plot = pictures.draw(self.view, moment, width, height)
+            plot = pictures.draw(self.viewing.view, moment, width, height)
             return self.cursor.over(plot) if self.cursor else plot
 
-        kind = self.view, moment.run.setup.sizes, self.axes, self.cursor
+        kind = self.viewing.view, moment.run.setup.sizes, self.viewing.axes, self.cursor
         main, plot = self._frames[0].draw(kind, picture, width - side, height)
         self.chart, self.regions = plot.chart, {}
         if self.chart:
@@ -194,7 +171,7 @@ class LabDisplay:
         lab = self.lab
 
         def is_known(name: Name) -> bool:
-            return not lab.has_stepped or self._is_known(name.to(Role.CHANGE))
+            return not lab.has_stepped or self.viewing.is_known(name.to(Role.CHANGE))
 
         line = self.worked.name(lab.sheet)
         draw = partial(

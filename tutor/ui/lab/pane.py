@@ -12,8 +12,7 @@ from tutor.errors import TutorError
 from tutor.i18n import Message, t
 from tutor.lab.points import can_edit_points
 from tutor.lab.session import Lab, open_lab
-from tutor.plots.boundary import telling_axes
-from tutor.plots.pictures import views_of
+from tutor.lab.viewing import Viewing
 from tutor.practice.answers import read_number
 from tutor.reports.trace import step_latex, step_text
 from tutor.text.numbers import number
@@ -29,11 +28,8 @@ from tutor.ui.screen import UnsavedWork
 from tutor.ui.screens.dialogs import Menu
 from tutor.ui.screens.why import WhyScreen
 from tutor.ui.widgets.bars import title_bar
-from tutor.worked.names import Role
-from tutor.worked.sheet import sheet_of
 
 NUDGE = 0.1
-MOST_REVEALED = 40  # lines; a longer step is shown whole
 MOST_COPIED = 20_000  # products in a step
 FRAME_GAP = 0.002  # between frames at top speed, for keys to be read
 
@@ -56,8 +52,8 @@ class LabPane(Pane):
         reveal: bool = False,
     ) -> None:
         super().__init__(app)
-        self.lab, self.embedded, self._will_reveal = lab, embedded, reveal
-        self.display = LabDisplay(lab, view, self._explain, self._type_weight)
+        self.lab, self.embedded, self.viewing = lab, embedded, Viewing(lab, view, reveal)
+        self.display = LabDisplay(self.viewing, self._explain, self._type_weight)
         self.quiz: Pane | None = None
         self._is_answered = False
         self._last_tick = perf_counter()
@@ -114,7 +110,7 @@ class LabPane(Pane):
 
     def _main_keys(self) -> list[Key]:
         display, lab, move = self.display, self.lab, self._moving
-        step = "next_line" if display.revealed is not None else "step"
+        step = "next_line" if self.viewing.revealed is not None else "step"
         if display.on_weights:
             return [
                 *display.weights.chooser.keys(t("lab.key.weight")),
@@ -141,11 +137,11 @@ class LabPane(Pane):
         ]
 
     def _other_keys(self) -> list[Key]:
-        display, lab, move, setup = self.display, self.lab, self._moving, self.lab.run.setup
+        lab, move, setup = self.lab, self._moving, self.lab.run.setup
         keys = [
             key("a", "ask", self._ask_me, shown=True),
-            key("v", "view", partial(self._next_view, 1), shown=True),
-            key("V", "view", partial(self._next_view, -1)),
+            key("v", "view", partial(self.viewing.next_view, 1), shown=True),
+            key("V", "view", partial(self.viewing.next_view, -1)),
             key("s", "settings", self._open_settings, shown=True),
             key("e", "epoch", move(lab.next_epoch), shown=True),
             *([key("m", "mistake", move(lab.until_mistake))] if setup.levels else []),
@@ -160,16 +156,21 @@ class LabPane(Pane):
         ]
         if lab.can_restore:
             keys.append(key("ctrl+z", "restore", move(lab.restore)))
-        if display.view == "surface":
+        if self.viewing.view == "surface":
             return [
                 key(name, "surface_axis", partial(self._surface_axis, i), True)
                 for i, name in enumerate("xy")
             ] + keys
-        if setup.data.x.shape[1] > 2 and display.view in ("boundary", "network"):
+        if setup.data.x.shape[1] > 2 and self.viewing.view in ("boundary", "network"):
             axes = [
-                key(name, "axes", partial(self._next_axis, i), True) for i, name in enumerate("xy")
+                key(name, "axes", partial(self.viewing.next_axis, i), True)
+                for i, name in enumerate("xy")
             ]
-            return [*axes, key("z", "components", self._toggle_components, shown=True), *keys]
+            return [
+                *axes,
+                key("z", "components", self.viewing.toggle_components, shown=True),
+                *keys,
+            ]
         return keys
 
     @property
@@ -207,7 +208,7 @@ class LabPane(Pane):
         elif (
             plot
             and plot.contains(x, y)
-            and display.view == "boundary"
+            and self.viewing.view == "boundary"
             and can_edit_points(self.lab.run.setup)
         ):
             self._edit_points()
@@ -228,26 +229,15 @@ class LabPane(Pane):
         """Any move but a step ends the uncovering of lines."""
 
         def move() -> None:
-            self.display.revealed, self._last_tick = None, perf_counter()
+            self.viewing.revealed, self._last_tick = None, perf_counter()
             action()
 
         return move
 
     def _step(self) -> None:
-        display, lab = self.display, self.lab
-        if display.revealed is None or not lab.has_stepped:
-            lab.step()
-            is_short = lab.has_stepped and len(lab.sheet.shown) <= MOST_REVEALED
-            display.revealed = 0 if self._will_reveal and is_short else None
-            self._will_reveal = False
-        if display.revealed is not None:
-            shown = lab.sheet.shown
-            display.worked.follow(lab.sheet)
-            display.worked.choose(display.revealed)
-            # A change and the new value that it gives are one idea, and come together.
-            display.revealed += 2 if shown[display.revealed].role == Role.CHANGE else 1
-            if display.revealed >= len(shown):
-                display.revealed = None
+        if (line := self.viewing.advance()) is not None:
+            self.display.worked.follow(self.lab.sheet)
+            self.display.worked.choose(line)
 
     def _goto(self, text: str) -> None:
         step = read_number(text.replace(",", "").replace("，", "")).value
@@ -260,7 +250,7 @@ class LabPane(Pane):
     def _switch_panel(self) -> None:
         self.display.on_weights = not self.display.on_weights
         if "weights" not in self.display.regions:
-            self.display.view = "boundary"
+            self.viewing.view = "boundary"
 
     def _weight(self) -> tuple[tuple[int, int, int], float]:
         run = self.lab.run
@@ -282,36 +272,20 @@ class LabPane(Pane):
             number(self._weight()[1]),
         )
 
-    def _next_view(self, by: int) -> None:
-        views = views_of(self.lab.run.setup)
-        at = views.index(self.display.view) if self.display.view in views else 0
-        self.display.view = views[(at + by) % len(views)]
-
-    def _next_axis(self, which: int) -> None:
-        setup = self.lab.run.setup
-        axes, count = list(self.display.axes or telling_axes(setup)), setup.data.x.shape[1]
-        axes[which] = next(
-            c % count for c in (axes[which] + 1, axes[which] + 2) if c % count not in axes
-        )
-        self.display.axes = axes[0], axes[1]
-
-    def _toggle_components(self) -> None:
-        self.display.axes = None if self.display.axes else telling_axes(self.lab.run.setup)
-
     def _surface_axis(self, which: int) -> None:
         """The chosen weight becomes an axis; if it is one already, the one after it does."""
         display, setup = self.display, self.lab.run.setup
         for _ in range(3):
-            if (name := display.weights.name(setup)) not in display.surface:
-                display.surface[which] = name
+            if (name := display.weights.name(setup)) not in self.viewing.surface:
+                self.viewing.surface[which] = name
                 return
             display.weights.chooser.chosen = (display.weights.chooser.chosen + 1) % len(setup.start)
-        display.surface.reverse()
+        self.viewing.surface.reverse()
 
     def _edit_points(self) -> None:
         display = self.display
         self._moving(self.lab.pause)()
-        display.view = "boundary"
+        self.viewing.view = "boundary"
         display.cursor = PointCursor(self.lab, lambda: setattr(display, "cursor", None))
 
     def _open_settings(self) -> None:
@@ -346,14 +320,13 @@ class LabPane(Pane):
         from tutor.ui.screens.quiz import ask_pane
 
         self._moving(self.lab.pause)()
-        self.lab.run.goto(self.lab.run.step)  # redo any edit that is due before the next step
         self._is_answered = False
-        sheet = sheet_of(self.lab.run.next_step())
+        sheet = self.lab.coming_sheet()
         self.quiz = ask_pane(self.app, sheet, lambda correct: setattr(self, "_is_answered", True))
 
     def _cancel_quiz(self) -> None:
         self.quiz = None
 
     def _close_quiz(self) -> None:
-        self.quiz, self._will_reveal = None, False
+        self.quiz, self.viewing.will_reveal = None, False
         self.lab.step()

@@ -1,0 +1,101 @@
+"""What Textual's own widgets give: focus, scrolling, hover, selection; and text stays text."""
+
+import pytest
+from textual import events
+
+from tests.driving import on_screen, opened
+from tests.tables import HEADER, ROWS, lines, saved
+
+HOSTILE = "[@click=app.quit][red]x[]"
+
+
+def line_with(me, words):
+    return next(y for y, line in enumerate(me.text.split("\n")) if words in line)
+
+
+@pytest.mark.parametrize(("command", "keys"), [("lab xor", "?"), ("check", ""), ("", "/")])
+@on_screen
+async def test_the_wheel_scrolls_a_long_page_and_back(command, keys):
+    async with opened(command) as me:
+        await me.press(*keys.split())
+        before = me.text
+        await me.turn_wheel(10, 6, down=True)
+        assert before.split("\n")[8][:70] == me.text.split("\n")[6][:70]
+        await me.turn_wheel(10, 6, down=False)
+        assert me.text == before
+
+
+@on_screen
+async def test_the_item_under_the_mouse_is_marked_and_a_click_opens_it():
+    async with opened("") as me:
+        y = line_with(me, "The XOR problem")
+        before = list(me.strips[y])
+        await me.pilot.hover(offset=(10, y))
+        assert list(me.strips[y]) != before
+        await me.click("The XOR problem")
+        assert "The light on the stairs" in me.text
+
+
+@on_screen
+async def test_text_can_be_selected_and_copied():
+    async with opened("lab xor") as me:
+        await me.press("space", "enter")
+        y = line_with(me, "Chain rule")
+        await me.pilot.mouse_down(offset=(2, y))
+        await me.pilot.hover(offset=(11, y))
+        await me.pilot.mouse_up(offset=(11, y))
+        await me.press("ctrl+c")
+        assert me.app.clipboard.strip() == "Chain rule" and me.app.is_running
+
+
+@on_screen
+async def test_a_click_moves_the_form_to_that_field():
+    async with opened("check") as me:
+        await me.click("0.6 -0.9")
+        await me.press("end", "5", "down")
+        assert me.pane.form.page.texts == {"weights output": "0.6 -0.95"}
+
+
+@on_screen
+async def test_keys_that_arrive_together_fill_the_fields_that_they_were_meant_for():
+    async with opened("check") as me:
+        await me.press_at_once("down", *"3 4", "down", "0", "pagedown", "pagedown", "7", "up")
+        page = me.pane.form.page
+        assert page.texts == {"x": "3 4", "y": "0"} and list(page.answers["1"].values()) == ["7"]
+
+
+@on_screen
+async def test_a_tab_and_an_arrow_of_the_settings_can_be_clicked():
+    async with opened("lab xor") as me:
+        lab = me.pane.lab
+        await me.press("s")
+        await me.click("‹")
+        assert lab.run.setup.rate < 1
+        await me.click("file")
+        assert "rate η" not in me.text and me.pane.group == "file"
+
+
+@on_screen
+async def test_names_that_look_like_markup_are_shown_as_they_are(tmp_path, monkeypatch):
+    (folder := tmp_path / "[red]f").mkdir()
+    monkeypatch.chdir(folder)
+    saved(folder, lines([[HOSTILE[:17], *HEADER[1:]], *ROWS]), f"{HOSTILE}.csv")
+    async with opened("", (120, 40)) as me:
+        await me.press("o")
+        assert "[red]f" in me.text and HOSTILE in me.text
+        await me.press("enter")
+        assert HOSTILE in me.text.split("\n")[0] and me.text.count(HOSTILE[:17]) >= 3
+        await me.press("escape", "t")
+        me.app.post_message(events.Paste(f"[/b]\x1b[2J{HOSTILE}"))
+        await me.press("enter")
+        assert me.text.count(f"[/b]�[2J{HOSTILE}") == 2 and "\x1b" not in me.text
+
+
+@on_screen
+async def test_a_small_window_says_so_and_takes_no_keys_until_it_grows():
+    async with opened("", (60, 20)) as me:
+        await me.press("enter")
+        assert "60×20" in me.text
+        await me.pilot.resize_terminal(80, 24)
+        await me.settle()
+        assert "Lessons" in me.text

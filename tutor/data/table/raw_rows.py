@@ -1,0 +1,10 @@
+"""Rows as they come from a text file or a workbook, before anything is made of them."""
+
+from tutor.data.dataset import MAX_ROWS
+
+MARGIN = 100  # rows of titles, notes and totals
+TALLEST = MAX_ROWS + MARGIN
+END = "\0"
+"""Joins cells into one text, as no cell can hold it."""
+Numbered = tuple[int, list[str]]
+"""A row's number in the file, and its cells."""
