@@ -102,6 +102,7 @@ def test_what_a_step_sends_leaves_the_screen_as_a_full_repaint_would(language):
     third = {"en": "step 3 ", "zh": "第3步"}[language]
     with Terminal("lab", "xor-cloud", "--lang", language) as terminal:
         terminal.wait_for("η")
+        terminal.wait_for_quiet()  # so that no repaint is still to come
         terminal.send("space", "space", "space")
         terminal.wait_for(third)
         terminal.wait_for_quiet()
