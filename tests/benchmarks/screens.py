@@ -10,7 +10,8 @@ import numpy as np
 
 from tests.benchmarks.engine import seconds
 from tests.benchmarks.terminal import Terminal, medians
-from tutor.plots.lab_pictures import VIEWS
+from tutor.plots.lab_pictures import LabMoment
+from tutor.plots.pictures import names_for
 
 TUTOR = str(Path(sys.executable).with_name("tutor"))
 STOCK = [sys.executable, "-m", "tests.benchmarks.stock"]
@@ -70,7 +71,7 @@ def views(folder):
     for name, arguments in (("xor-cloud", []), ("spiral", []), ("spiral 6×64 on 10,000", DEEP)):
         with tutor(f"lab {name.split()[0]}", *arguments, quiet=0.2) as lab:
             lab.prepare("space " * 3)
-            for view in VIEWS:
+            for view in names_for(LabMoment):
                 times = [lab.typical(key, 6)[0] for key in ("space", "left", "down up")]
                 yield (
                     f"{name}, {view}",

@@ -81,7 +81,7 @@ class CheckScreen(WidgetScreen):
             facts.append(t("check.form.status", right=right, count=len(form.report.lines)))
         self.show_title(t("check.title"), " · ".join(facts))
         title = t("check.form.answers" if isinstance(self.row, Blank) else "check.form.problem")
-        label_frame(self.lines, title, f"{self.chosen + 1}/{len(rows)}")
+        label_frame(self.lines, title)
         self.lines.show([self._line(rows[index], index, width - 3) for index in self.lines.in_view])
         self._below.styles.height = self._remark_rows
         self._below.show(self._remarks(width - 2)[: self._remark_rows])

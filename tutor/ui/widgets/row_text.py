@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 def label_frame(widget: Widget, title: str, footer: str = "") -> None:
     """A plain string would be read as markup."""
     for edge, text in (("border_title", title), ("border_subtitle", footer)):
-        setattr(widget, edge, Content(safe(text)) if text else None)
+        label = Content(safe(text))
+        if (getattr(widget, edge) or "") != label.markup:  # each change repaints the widget
+            setattr(widget, edge, label or None)
 
 
 class RowText(Static):
