@@ -115,7 +115,7 @@ async def test_the_form_marks_saves_and_remembers(tmp_path, monkeypatch):
         await me.type("mine")
         await me.press("ctrl+t")
         await me.type("mine")
-        assert "exists already" in str(me.app.top.notice[0])
+        assert "mine.toml exists. Replace it?" in me.text
     saved = tutor("check", tmp_path / "mine.toml", "--format", "json").json["answers"]
     assert [each["verdict"] for each in saved.values()] == ["correct", "wrong"]
     async with learner(CheckScreen) as me:

@@ -1,6 +1,6 @@
 """The data with the model's fit: a boundary, a curve, a coin's likelihood or a bell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -60,6 +60,12 @@ class Backdrop:
     plane: Plane
     samples: Chart
     inputs: Array
+
+
+def still_plot(setup: Setup, parameters: Array, width: int, height: int) -> Plot:
+    """With no earlier state to draw, the legend has none to explain."""
+    plot = data_plot(setup, parameters, width, height)
+    return replace(plot, legend=tuple(item for item in plot.legend if item[0].ink != "faint"))
 
 
 @lru_cache(maxsize=4)

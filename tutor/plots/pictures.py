@@ -1,14 +1,14 @@
 """Every picture that the lab or a figure can show, by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from tutor.figures.kinds import ActivationFigure, ModelFigure, RunsFigure, WeightsFigure
 from tutor.plots import figure_curves, figure_likelihoods, figure_tables, lab_pictures
-from tutor.plots.boundary import data_plot
+from tutor.plots.boundary import still_plot
 from tutor.plots.hidden import hidden_plot
 from tutor.plots.lab_pictures import LabMoment
 from tutor.plots.plot import Plot
@@ -28,9 +28,7 @@ class Picture(Generic[S]):
 
 
 def _still_boundary(figure: ModelFigure, width: int, height: int) -> Plot:
-    plot = data_plot(figure.setup, figure.parameters, width, height)
-    # No earlier boundary is drawn here, so the legend has none to explain.
-    return replace(plot, legend=tuple(item for item in plot.legend if item[0].ink != "faint"))
+    return still_plot(figure.setup, figure.parameters, width, height)
 
 
 def _still_hidden(figure: ModelFigure, width: int, height: int) -> Plot:

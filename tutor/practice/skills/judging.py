@@ -142,7 +142,7 @@ def diagnose_run(rng: Random, level: int, plan: Random) -> Exercise | None:
     ):  # else the output's bias would learn
         return None
     for reading in range(READINGS):
-        run.advance(STRIDE * bool(reading))
+        run.advance(STRIDE if reading else 0)
         train.append(evaluators[0].loss(run.parameters))
         test.append(evaluators[1].loss(run.parameters))
     if not AILMENTS[name].shows(train, test):

@@ -55,6 +55,7 @@ class LabPane(Pane):
         self.lab, self.embedded, self.viewing = lab, embedded, Viewing(lab, view, reveal)
         self.display = LabDisplay(self.viewing, self._explain, self._type_weight)
         self.quiz: Pane | None = None
+        self._title_rows = 0 if embedded else 1
         self._is_answered = False
         self._last_tick = perf_counter()
 
@@ -191,7 +192,7 @@ class LabPane(Pane):
     def tick_delay(self) -> float | None:
         if not self.lab.playback:
             return None
-        return max(FRAME_GAP, min(1 / self.lab.speed, 0.1), 0.02 * (self.lab.speed < inf))
+        return FRAME_GAP if self.lab.speed == inf else min(max(1 / self.lab.speed, 0.02), 0.1)
 
     def tick(self) -> None:
         now = perf_counter()
@@ -199,7 +200,7 @@ class LabPane(Pane):
         self._last_tick = now
 
     def click(self, x: int, y: int) -> None:
-        display, y = self.display, y - (not self.embedded)
+        display, y = self.display, y - self._title_rows
         plot, bottom = display.regions.get("plot"), display.regions["bottom"]
         if self.quiz:
             self.quiz.click(x - 1, y - bottom.y - 1)
@@ -219,7 +220,7 @@ class LabPane(Pane):
         weights = self.display.regions.get("weights")
         if self.quiz:
             self.quiz.scroll(x, y, rows)
-        elif weights and weights.contains(x, y - (not self.embedded)):
+        elif weights and weights.contains(x, y - self._title_rows):
             self.display.on_weights = True
             self.display.weights.chooser.move(rows)
         else:

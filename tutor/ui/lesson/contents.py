@@ -55,9 +55,9 @@ class ContentsScreen(WidgetScreen):
         else:
             keys = [Key("n", t("lesson.home"), self._home)]
         keys += [*self.list.keys(), Key("enter", t("keys.open"), self._open)]
-        for page in [page for page in self.lesson.pages if isinstance(page, ExercisePage)][-1:]:
+        if skills := [page.skill for page in self.lesson.pages if isinstance(page, ExercisePage)]:
             keys.append(
-                Key("p", t("lesson.practise"), partial(self.app.go, "practice", page.skill))
+                Key("p", t("lesson.practise"), partial(self.app.go, "practice", skills[-1]))
             )
         return [*keys, Key("b f8", t("lesson.previous"), self.app.close)]
 

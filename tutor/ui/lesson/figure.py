@@ -34,5 +34,5 @@ class View(GoalView):
         if self.activity.is_check_due:
             self.activity.check()
         with suppress(Pending):
-            for chore in self.activity.figure.chores()[:1]:
-                chore()
+            if chores := self.activity.figure.chores():
+                chores[0]()

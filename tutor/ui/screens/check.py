@@ -1,13 +1,12 @@
 """The homework form: the assignment, then the student's lines, each marked as it is entered."""
 
-import os
 from functools import partial
 
 from rich.cells import cell_len
 from textual.app import ComposeResult
 
 from tutor.errors import TutorError
-from tutor.files import save_text, toml_path
+from tutor.files import save_text
 from tutor.i18n import Message, t
 from tutor.practice.answers import load_parser, read_number
 from tutor.practice.homework.check import Marked, Report
@@ -19,6 +18,7 @@ from tutor.reports.check_template import homework_file, meaning
 from tutor.text.rows import Row, Span, fit, inked, pad, width_of, wrap
 from tutor.ui.app import TutorApp
 from tutor.ui.keys import Key
+from tutor.ui.saving import ask_for_file
 from tutor.ui.widget_screen import WidgetScreen
 from tutor.ui.widgets.bars import progress_bar
 from tutor.ui.widgets.form_lines import FormLines, Slot
@@ -207,15 +207,13 @@ class CheckScreen(WidgetScreen):
         self._changes_of_draft += 1
         self.form.go_to_earlier()
 
-    def _save(self, name: str) -> None:
+    def _save(self) -> None:
         form = self.form
         form.settle()
         if form.experiment is None:
             raise form.problem or TutorError("check.no_answers")
-        if os.path.lexists(path := toml_path(name)):
-            raise TutorError("check.form.exists", file=path)
-        save_text(path, homework_file(form.experiment, form.answers() or None) + "\n")
-        self.app.say(t("check.form.saved", file=path), "good")
+        text = homework_file(form.experiment, form.answers() or None) + "\n"
+        ask_for_file(self.app, "homework.toml", lambda path: save_text(path, text))
 
     def keys(self) -> list[Key]:
         row, page = self.row, max(1, len(self.lines.in_view) - 1)
@@ -225,7 +223,6 @@ class CheckScreen(WidgetScreen):
                 Key("left", t("check.form.change"), partial(self.form.turn, row, -1)),
                 Key("right space", t("check.form.change"), partial(self.form.turn, row, 1)),
             ]
-        save = partial(self.app.ask, t("check.form.save_as"), self._save, "homework.toml")
         keys += [
             Key("up shift+tab", t("check.form.move"), partial(self._move, -1)),
             Key("down tab", t("check.form.move"), partial(self._move, 1)),
@@ -237,7 +234,7 @@ class CheckScreen(WidgetScreen):
                 self._reveal,
                 bool(self.form.report),
             ),
-            Key("ctrl+t", t("check.form.save"), save, help=t("check.form.save_help")),
+            Key("ctrl+t", t("check.form.save"), self._save, help=t("check.form.save_help")),
             Key("ctrl+n", t("check.form.clear"), self._clear, shown=False),
             Key("ctrl+z", t("check.form.earlier"), self._go_to_earlier, shown=False),
         ]

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from tutor.i18n import t
-from tutor.plots.boundary import data_plot
+from tutor.plots.boundary import still_plot
 from tutor.plots.plot import Frame
 from tutor.text.rows import as_row
 from tutor.training.labs import lab_names
@@ -46,7 +46,7 @@ class LabListScreen(WidgetScreen):
         self.show_title(t("lab.choose"), f"tutor lab {self.chosen}")
         self.list.show()
         label_frame(self.list, t("lab.labs"))
-        plot, side = partial(data_plot, self.setup, self.setup.start), width - LIST_WIDTH
+        plot, side = partial(still_plot, self.setup, self.setup.start), width - LIST_WIDTH
         self.picture.show(
             self.frame.draw(self.chosen, plot, side, height - 2)[0], side, self.app.palette
         )

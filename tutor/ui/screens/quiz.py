@@ -86,8 +86,8 @@ class QuizPane(Pane):
         rows += columns_of(exercise.table)
         if sheet is None:
             return rows
-        asked = exercise.asked
-        groups = exercise.givens(asked[quiz.index - quiz.finished :][:1] if is_step else None)
+        latest = quiz.index - 1 if quiz.finished else quiz.index
+        groups = exercise.givens(exercise.asked[latest : latest + 1] if is_step else None)
         for group in [[*chain(*groups)]] if is_step else groups:
             rows += flow(([Span(wording.equation(sheet, name), "maths")] for name in group), width)
         found = []

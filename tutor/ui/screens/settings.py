@@ -11,7 +11,7 @@ from textual.widgets import Tab, Tabs
 from tutor.i18n import Message, t, topic
 from tutor.lab.session import Lab
 from tutor.lab.settings import Setting, cycle, enter, settings_of
-from tutor.plots.boundary import data_plot
+from tutor.plots.boundary import still_plot
 from tutor.plots.plot import Frame
 from tutor.text.rows import Action, Row, Span, pad, wrap
 from tutor.training import saving
@@ -84,7 +84,7 @@ class SettingsScreen(WidgetScreen):
         self._about.styles.height = above = max(ABOUT_HEIGHT, len(about) + 2)
         self._about.show(about)
         label_frame(self._about, _name(chosen), "" if isinstance(chosen, str) else chosen.key)
-        plot = partial(data_plot, run.setup, run.parameters)
+        plot = partial(still_plot, run.setup, run.parameters)
         rows, _ = self.frame.draw(run.setup.sizes, plot, side, height - 2 - above)
         self.picture.show(rows, side, self.app.palette)
 

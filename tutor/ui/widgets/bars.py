@@ -38,9 +38,9 @@ def key_bar(own: Sequence[Key], always: Sequence[Key], width: int, is_typing: bo
     return inked(fit(spread(left, right, width), width), "bar")
 
 
-def progress_bar(share: float, size: int) -> Row:
+def progress_bar(share: float, size: int, ink: str = "accent") -> Row:
     done = round(share * size)
-    return [Span("█" * done, "accent"), Span("░" * (size - done), "faint"), Span(f" {share:.0%}")]
+    return [Span("█" * done, ink), Span("░" * (size - done), "faint"), Span(f" {share:.0%}")]
 
 
 def progress_rows(label: str, share: float, width: int, height: int) -> list[Row]:

@@ -40,7 +40,10 @@ class RowText(Static):
             Content.assemble(*((safe(text), palette.overlay(ink)) for text, ink, _ in row))
             for row in rows
         )
-        self.update(Content("\n").join(lines), layout=len(rows) != len(old))
+        is_as_tall_as_its_rows = self.styles.height is None or self.styles.height.is_auto
+        self.update(
+            Content("\n").join(lines), layout=is_as_tall_as_its_rows and len(rows) != len(old)
+        )
 
     def on_click(self, event: events.Click) -> None:
         place = event.get_content_offset(self)
