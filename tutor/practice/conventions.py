@@ -6,6 +6,7 @@ keys. The setting that the report offers is made from those same keys.
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -45,6 +46,7 @@ from tutor.worked.notation import Family
 from tutor.worked.sheet import Sheet
 
 Keys = Mapping[str, Any]
+LAYER = re.compile(r"^layers\.\d+\.")
 
 
 class Convention:
@@ -66,7 +68,10 @@ class Convention:
         return self._keys(setup) if callable(self._keys) else self._keys
 
     def course(self, setup: Setup) -> Course:
-        settings = (f"{key} = {json.dumps(value)}" for key, value in self.keys(setup).items())
+        """A layer's key is given as it stands under [[layers]]."""
+        settings = (
+            f"{LAYER.sub('', key)} = {json.dumps(value)}" for key, value in self.keys(setup).items()
+        )
         return Course(self.id, ", ".join(settings))
 
     def _where_it_applies(self, edit: Edit) -> Edit:

@@ -46,6 +46,9 @@ class PaneScreen(TutorScreen):
         if entry and (not self._entry or entry.id != self._entry.id):
             self._input.put("")
         self._entry, self._input.on_change = entry, entry.change if entry else None
+
+    def _wait_for_tick(self) -> None:
+        """The wait starts once a frame is drawn, so that keys are read between frames."""
         if not self._tick and self.is_active and (delay := self.pane.tick_delay()) is not None:
             self._tick = get_running_loop().call_later(delay, self.call_later, self._on_tick)
 
@@ -57,6 +60,7 @@ class PaneScreen(TutorScreen):
     def show(self, width: int, height: int) -> None:
         rows, foot = self.pane.draw(width, height - 1), self.foot(width, height)
         self.show_instead((rows + [[]] * height)[: height - len(foot)] + foot)
+        self._wait_for_tick()
 
     def show_instead(self, rows: list[Row]) -> None:
         width, height = self.app.size
