@@ -93,6 +93,13 @@ class Learner:
         self.app.post_message(kind(None, x, y, 0, 0, 0, False, False, False, x, y))
         await self.settle()
 
+    async def wait_until_still(self):
+        """Textual lays widgets out on a timer, so some changes take a few frames to show."""
+        frames = []
+        while len(frames) < 4 or len(set(frames[-4:])) > 1:
+            await self.pilot.pause(0.02)
+            frames.append(self.text)
+
     async def settle(self):
         for _ in range(3):
             if self.app.is_running and not self.app._exit:

@@ -59,6 +59,8 @@ async def test_a_screen_looks_as_it_did(name, tmp_path, monkeypatch):
     command, keys = (SCREENS | PAGES)[name]
     async with opened(command) as me:
         await me.press(*keys.split())
+        await me.wait_until_still()
         english, inks = me.text, inks_of(me)
         await me.press("f3")
+        await me.wait_until_still()
         hold_against_snapshot(name, "\n\n".join([english, inks, me.text]).replace("\\", "/"))

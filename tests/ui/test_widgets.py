@@ -20,8 +20,10 @@ async def test_the_wheel_scrolls_a_long_page_and_back(command, keys):
         await me.press(*keys.split())
         before = me.text
         await me.turn_wheel(10, 6, down=True)
+        await me.wait_until_still()
         assert before.split("\n")[8][:70] == me.text.split("\n")[6][:70]
         await me.turn_wheel(10, 6, down=False)
+        await me.wait_until_still()
         assert me.text == before
 
 
