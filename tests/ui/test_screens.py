@@ -22,7 +22,7 @@ SCREENS = {
     "table": ("lab melons.csv", "down"),
     "table-question": ("lab unsure.csv", ""),
     "settings": ("lab xor", "s down"),
-    "settings-typing": ("lab xor", "s enter"),
+    "prompt": ("lab xor", "g x enter"),
     "why": ("lab xor", "space enter"),
     "breakpoints": ("lab xor", "u down"),
     "leaving": ("lab xor", "tab right q"),
