@@ -1,7 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tutor.i18n import set_language
+
+os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"  # whatever the console; read as Textual loads
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -12,7 +16,6 @@ def fresh_home(tmp_path, monkeypatch):
     """Each test starts in English, with nothing saved."""
     monkeypatch.setenv("TUTOR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.delenv("NO_COLOR", raising=False)
     set_language("en")
     return tmp_path / "home"

@@ -88,8 +88,11 @@ class TutorApp(App[None]):
 
     @property
     def widget_palette(self) -> Palette:
-        """Textual itself brings a widget's colours down to those that the terminal has."""
-        return _palette(self.current_theme.dark, ColorSystem.TRUECOLOR)
+        """Below 256 colours, Textual itself brings a widget's down to what the terminal has."""
+        system = (
+            ColorSystem.EIGHT_BIT if self.console.color_system == "256" else ColorSystem.TRUECOLOR
+        )
+        return _palette(self.current_theme.dark, system)
 
     @property
     def palette(self) -> Palette:

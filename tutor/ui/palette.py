@@ -68,7 +68,10 @@ class Palette:
         self.overlay = cache(self._overlay)
 
     def css_variables(self) -> dict[str, str]:
-        return {f"ink-{name}": looks[self._theme] for name, looks in (TEXT | PAPER).items()}
+        colours = {name: self._one(name).color or self._one(name).bgcolor for name in TEXT | PAPER}
+        return {
+            f"ink-{name}": colour.get_truecolor().hex for name, colour in colours.items() if colour
+        }
 
     def _overlay(self, ink: str) -> WidgetStyle:
         """An ink on a widget, which has its own text colour and background."""
