@@ -101,3 +101,13 @@ async def test_a_small_window_says_so_and_takes_no_keys_until_it_grows():
         await me.pilot.resize_terminal(80, 24)
         await me.settle()
         assert "Lessons" in me.text
+
+
+@on_screen
+async def test_a_lab_is_never_drawn_for_data_that_the_settings_have_just_replaced():
+    async with opened("lab iris") as me:
+        lab = me.pane.lab
+        me.app.top.redraw()
+        lab.edit({"data.name": "three-blobs"})
+        await me.settle()
+        assert "Boundary" in me.text and len(lab.run.setup.data.columns) == 2

@@ -136,19 +136,19 @@ class TutorScreen(Screen[None], inherit_bindings=False):
         """Draw once the keys that are waiting have been dealt with."""
         if not self._draw_is_due:
             self._draw_is_due = True
-            self.call_later(self.guarded, self._draw)
+            self.call_later(self.catch_up)
 
     def _draw(self) -> None:
-        self._draw_is_due = False
         width, height = self.app.size
         if self.is_too_small:
             self.show_instead(wrap(t("keys.too_small", width=width, height=height), width, "warn"))
-        elif self in self.app.screen_stack:
+        else:
             self.show(width, height)
 
     def catch_up(self) -> None:
-        """Update and draw at once."""
-        if self in self.app.screen_stack:
+        """Draw at once, if it is in sight. Another screen may have changed what it shows."""
+        self._draw_is_due = False
+        if self.is_current:
             self._update()
             self.guarded(self._draw)
 
