@@ -62,12 +62,12 @@ class TutorApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """Keys and pasted text go straight to the screen in sight, so they act in the order typed."""
-        is_typed = isinstance(event, events.Key | events.Paste)
-        if is_typed and self._opening and not self.screen.is_mounted:
+        if not isinstance(event, events.Key | events.Paste):
+            await super().on_event(event)
+            return
+        if self._opening and not self.screen.is_mounted:
             await self._opening
-        if not (
-            isinstance(event, events.Key | events.Paste) and isinstance(self.screen, TutorScreen)
-        ):
+        if not isinstance(self.screen, TutorScreen):
             await super().on_event(event)
         elif self._is_leaving:
             return

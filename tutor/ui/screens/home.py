@@ -67,9 +67,9 @@ class HomeScreen(WidgetScreen):
         self.course = record.standings(self.store, list(catalogue()))
         self.up_next, self.practice = record.up_next(self.store), review.summary(self.store)
 
-    def catch_up(self) -> None:
+    def on_screen_resume(self) -> None:
+        """Textual calls the base class's handler, which draws, after this one."""
         self._read_progress()
-        super().catch_up()
 
     def body(self) -> ComposeResult:
         yield Vertical(
@@ -204,7 +204,7 @@ class HomeScreen(WidgetScreen):
 
     def _continue(self) -> None:
         self._choose(self.onward, 0)
-        self.app.go("lesson", self.up_next.listing)
+        self.app.go("lesson", record.up_next(self.store).listing)
 
     def _learn(self) -> None:
         self._choose(self.lessons, self.lessons.chosen)
